@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.20)
+project(ptx2cl VERSION 0.1.0 DESCRIPTION "Translates PTX to OpenCL C and runs it" LANGUAGES C)
+
+option(PTX2CL_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(PTX2CL_WERROR "Treat compiler warnings as errors" OFF)
+option(PTX2CL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
+    if(PTX2CL_WERROR)
+        add_compile_options(-Werror)
+    endif()
+    if(PTX2CL_SANITIZE)
+        add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        add_link_options(-fsanitize=address,undefined)
+    endif()
+endif()
+
+include(GNUInstallDirs)
+
+add_subdirectory(ir)
+add_subdirectory(frontend)
+add_subdirectory(emitters)
+add_subdirectory(runtime)
+add_subdirectory(cli)
+
+if(PTX2CL_TESTS)
+    enable_testing()
+    add_subdirectory(testsuite)
+endif()

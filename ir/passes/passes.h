@@ -1,0 +1,15 @@
+/* The passes. pipeline.c runs them in order. */
+#ifndef IR_PASSES_PASSES_H
+#define IR_PASSES_PASSES_H
+
+#include "ir/ir.h"
+
+#define PASS(name) void ir_##name(IrFunction *function);
+#include "ir/passes/passes.def"
+#undef PASS
+
+/* Copies a kernel into `arena` with every call inlined. Returns NULL if it reaches a broken function, or after
+ * reporting why it cannot be done. */
+IrFunction *ir_inline_calls(const IrFunction *kernel, Arena *arena, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,48 @@
+/* Memory that is handed out piece by piece and freed all at once, and arrays that grow in it. */
+#ifndef IR_SUPPORT_ARENA_H
+#define IR_SUPPORT_ARENA_H
+
+#include <stddef.h>
+
+typedef struct ArenaChunk ArenaChunk;
+
+/* A zeroed Arena is empty and ready for use. */
+typedef struct Arena {
+    ArenaChunk *chunks;
+    char *next;
+    size_t left;
+} Arena;
+
+/* Returns zeroed memory for `count` objects. Never returns NULL: see out_of_memory. */
+void *arena_allocate(Arena *arena, size_t count, size_t size);
+/* Copies `length` bytes and ends them with a NUL. */
+char *arena_copy_text(Arena *arena, const char *text, size_t length);
+void arena_free(Arena *arena);
+
+/* The one place where the compiler ends the process. No output file is open while it translates. */
+_Noreturn void out_of_memory(void);
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_allocate((arena), 1, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate((arena), (count), sizeof(Type)))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A growing array. Zeroed, it is empty. Growth moves the items. */
+#define ARRAY(Type)             \
+    struct {                    \
+        Type *items;            \
+        size_t count, capacity; \
+    }
+
+void *array_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+
+/* `item` is evaluated before the count rises, and must not itself push to the array. */
+#define ARRAY_PUSH(arena, array, item)                                                             \
+    ((array).items =                                                                               \
+         array_grow((arena), (array).items, (array).count, &(array).capacity, sizeof *(array).items), \
+     (array).items[(array).count] = (item), (void)(array).count++)
+#define ARRAY_POP(array) ((array).items[--(array).count])
+#define ARRAY_LAST(array) ((array).items[(array).count - 1])
+#define ARRAY_EACH(index, array) for (size_t index = 0; (index) < (array).count; (index)++)
+
+#endif

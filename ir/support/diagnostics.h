@@ -1,0 +1,44 @@
+/* Input files, places in them, and messages that show a place with a caret:
+ *
+ *     flux.ptx:12:17: error: unknown register %r9
+ *         add.s32 %r1, %r9, 1;
+ *                      ^
+ */
+#ifndef IR_SUPPORT_DIAGNOSTICS_H
+#define IR_SUPPORT_DIAGNOSTICS_H
+
+#include "ir/support/text.h"
+
+#include <stdint.h>
+
+typedef struct Source {
+    const char *name;
+    const char *text; /* `length` bytes, then a NUL */
+    size_t length;
+    ARRAY(uint32_t) line_starts;
+} Source;
+
+/* A zeroed Location is nowhere. */
+typedef struct Location {
+    const Source *source;
+    uint32_t offset;
+} Location;
+
+/* Messages collect here, so that one run reports them all. A zeroed Diagnostics is empty. */
+typedef struct Diagnostics {
+    Text messages;
+    size_t error_count;
+} Diagnostics;
+
+/* `text` must outlive the source, be followed by a NUL and be shorter than 4 GiB. */
+Source *source_create(Arena *arena, const char *name, const char *text, size_t length);
+/* Counted from 1; 0 for nowhere. */
+uint32_t location_line(Location location);
+
+void report_error(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+void report_error_list(Diagnostics *diagnostics, Location location, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+void report_warning(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+void report_note(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif

@@ -1,0 +1,32 @@
+/* Text that grows as it is written. */
+#ifndef IR_SUPPORT_TEXT_H
+#define IR_SUPPORT_TEXT_H
+
+#include "ir/support/arena.h"
+
+#include <stdarg.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#else
+#define PRINTF_LIKE(format_index, first_index)
+#endif
+
+/* A zeroed Text is empty. It owns its bytes until text_free. */
+typedef struct Text {
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_put(Text *text, const char *string);
+void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vprintf(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+/* The text so far, ended by a NUL; valid until the next write. */
+const char *text_string(const Text *text);
+void text_free(Text *text);
+
+/* Formats a string that lives as long as the arena. */
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

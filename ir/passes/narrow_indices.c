@@ -1,0 +1,69 @@
+/* Computes 64-bit indices in 32 bits. An index equals its low half whenever it fits in one, and the low half of
+ * a sum or product needs only the low halves of its operands.
+ *
+ * Needs rooted accesses. Indices into variables other than global ones always fit. The block form narrows all
+ * the rest too, so that thread indices stay affine and gathers take half the registers; the runtime uses that
+ * form only for buffers small enough.
+ */
+#include "ir/analysis/cfg.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/twins.h"
+
+static IrValue *make_low_half(const void *context, IrBuilder *builder, IrValue *value, IrValue *const *halves)
+{
+    (void)context;
+    IrValue *const *operands = value->operands;
+    if (value->type != IR_I64)
+        return NULL;
+    switch (value->op) {
+    case IR_CONSTANT:
+        return ir_constant(builder->function, IR_I32, value->bits);
+    case IR_PHI:
+        return ir_phi(builder->function, value->block, IR_I32);
+    case IR_SELECT:
+        return ir_ternary(builder, IR_SELECT, operands[0], halves[operands[1]->id], halves[operands[2]->id]);
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        return ir_binary(builder, value->op, halves[operands[0]->id], halves[operands[1]->id]);
+    case IR_NEG:
+    case IR_NOT:
+        return ir_unary(builder, value->op, halves[operands[0]->id]);
+    case IR_EXTEND_S:
+    case IR_EXTEND_U:
+        return ir_fit_integer(builder, IR_I32, operands[0], value->op == IR_EXTEND_S);
+    default:
+        return ir_convert(builder, IR_TRUNCATE, IR_I32, value);
+    }
+}
+
+static void narrow(IrFunction *function, bool includes_global)
+{
+    ir_order_blocks(function);
+    Arena scratch = {0};
+    IrValues accesses = {0}, indices = {0};
+    IR_EACH_IN_FUNCTION (value, function) {
+        if (ir_is_access(value) && value->access.root && value->operands[0]->type == IR_I64 &&
+            (includes_global || value->access.space != IR_GLOBAL)) {
+            ARRAY_PUSH(&scratch, accesses, value);
+            ARRAY_PUSH(&scratch, indices, value->operands[0]);
+        }
+    }
+    IrValue **halves = ir_make_twins(function, indices, make_low_half, NULL, &scratch);
+    ARRAY_EACH (i, accesses)
+        accesses.items[i]->operands[0] = halves[indices.items[i]->id];
+    arena_free(&scratch);
+}
+
+void ir_narrow_small_indices(IrFunction *function)
+{
+    narrow(function, false);
+}
+
+void ir_narrow_indices(IrFunction *function)
+{
+    narrow(function, true);
+}

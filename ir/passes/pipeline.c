@@ -1,0 +1,81 @@
+#include "ir/passes/pipeline.h"
+
+#include "ir/passes/passes.h"
+#include "ir/verify.h"
+
+#include <string.h>
+
+typedef struct Pass {
+    const char *name;
+    void (*run)(IrFunction *function); /* NULL for the pass that makes the copy */
+} Pass;
+
+#define RUN(name) {#name, ir_##name}
+
+static const Pass pipeline[] = {
+    /* One function in SSA form. */
+    {"inline_calls", NULL},
+    RUN(promote_registers),
+    RUN(simplify),
+    RUN(promote_locals),
+    RUN(bind_arguments),
+    RUN(simplify_branches),
+    RUN(simplify),
+    RUN(infer_types),
+    /* Accesses of the shape root[index]. */
+    RUN(find_roots),
+    RUN(resolve_spaces),
+    RUN(narrow_small_indices),
+    RUN(simplify),
+    RUN(scale_indices),
+    RUN(simplify),
+    /* Ifs and loops. */
+    RUN(simplify_branches),
+    RUN(make_reducible),
+    RUN(structure),
+    RUN(simplify),
+    RUN(close_loops),
+};
+
+#ifdef NDEBUG
+static const bool verifies = false;
+#else
+static const bool verifies = true;
+#endif
+
+IrFunction *ir_prepare_kernel(const IrFunction *kernel, const char *last_pass, Arena *arena,
+                              Diagnostics *diagnostics)
+{
+    IrFunction *function = ir_inline_calls(kernel, arena, diagnostics);
+    for (const Pass *pass = pipeline; function && pass < pipeline + COUNT_OF(pipeline); pass++) {
+        if (pass->run)
+            pass->run(function);
+        if (verifies && !ir_verify(function, diagnostics)) {
+            report_error(diagnostics, kernel->location, "internal error: the IR is invalid after %s", pass->name);
+            return NULL;
+        }
+        if (last_pass && !strcmp(pass->name, last_pass))
+            break;
+    }
+    return function;
+}
+
+static size_t first_named(const char *name)
+{
+    size_t index = 0;
+    while (index < COUNT_OF(pipeline) && strcmp(pipeline[index].name, name) != 0)
+        index++;
+    return index;
+}
+
+void ir_list_passes(Text *out)
+{
+    for (size_t i = 0; i < COUNT_OF(pipeline); i++)
+        if (first_named(pipeline[i].name) == i)
+            text_printf(out, "%s%s", i ? ", " : "", pipeline[i].name);
+}
+
+bool ir_is_pass_name(const char *name)
+{
+    return first_named(name) < COUNT_OF(pipeline);
+}

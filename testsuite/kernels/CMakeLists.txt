@@ -1,0 +1,33 @@
+# Each group in cases/ is two tests: one on the default OpenCL device and one under Oclgrind.
+
+set(numpy_status 1)
+if(Python3_FOUND)
+    execute_process(COMMAND ${Python3_EXECUTABLE} -c "import numpy" RESULT_VARIABLE numpy_status ERROR_QUIET)
+endif()
+if(NOT numpy_status EQUAL 0)
+    add_skipped_test(kernels "Python 3 with NumPy")
+    return()
+endif()
+
+function(add_kernel_test group runtime)
+    set(name kernels.${group}.${runtime})
+    add_test(NAME ${name}
+             COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${group} ${ARGN}
+                     --ptx2cl $<TARGET_FILE:ptx2cl> --folder ${group}.${runtime}
+                     --clang=$<$<BOOL:${PTX2CL_CLANG}>:${PTX2CL_CLANG}>)
+    set_tests_properties(${name} PROPERTIES LABELS "kernels;${runtime}" SKIP_RETURN_CODE 77)
+endfunction()
+
+file(GLOB groups CONFIGURE_DEPENDS cases/*.py)
+foreach(file IN LISTS groups)
+    cmake_path(GET file STEM group)
+    add_kernel_test(${group} device)
+    if(PTX2CL_OCLGRIND)
+        add_kernel_test(${group} oclgrind --oclgrind ${PTX2CL_OCLGRIND})
+        # A device chosen for the other tests does not exist inside the simulator.
+        set_tests_properties(kernels.${group}.oclgrind PROPERTIES ENVIRONMENT PTX2CL_DEVICE=Oclgrind)
+    endif()
+endforeach()
+if(NOT PTX2CL_OCLGRIND)
+    add_skipped_test(kernels.oclgrind Oclgrind)
+endif()

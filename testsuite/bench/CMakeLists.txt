@@ -1,0 +1,35 @@
+# The benchmark is built with the tests and timed only by hand. Its test compares results at small sizes.
+
+if(NOT PTX2CL_CLANG)
+    add_skipped_test(bench.check Clang)
+    return()
+endif()
+find_package(OpenCL REQUIRED)
+
+set(flags ${PROJECT_SOURCE_DIR}/testsuite/cuda.flags)
+set(prelude ${PROJECT_SOURCE_DIR}/testsuite/prelude.h)
+set(module_folder ${CMAKE_CURRENT_BINARY_DIR}/modules)
+file(MAKE_DIRECTORY ${module_folder})
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
+set(modules)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_custom_command(OUTPUT ${module_folder}/${name}.ptx
+                       COMMAND ${PTX2CL_CLANG} @${flags} -include ${prelude} -O3 ${source} -o ${name}.ptx
+                       DEPENDS ${source} ${flags} ${prelude}
+                       WORKING_DIRECTORY ${module_folder} VERBATIM)
+    add_custom_command(OUTPUT ${module_folder}/${name}.cl
+                       COMMAND ptx2cl ${name}.ptx -o ${name}.cl
+                       DEPENDS ptx2cl ${module_folder}/${name}.ptx
+                       WORKING_DIRECTORY ${module_folder} VERBATIM)
+    list(APPEND modules ${module_folder}/${name}.cl)
+endforeach()
+add_custom_target(bench_modules ALL DEPENDS ${modules})
+
+add_executable(bench main.c baseline.c fail.c translated.c workloads.c)
+target_compile_definitions(bench PRIVATE CL_TARGET_OPENCL_VERSION=120
+                           BASELINE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels" MODULE_FOLDER="${module_folder}")
+target_link_libraries(bench PRIVATE ptx2cl_runtime OpenCL::OpenCL $<$<BOOL:${UNIX}>:m>)
+
+add_test(NAME bench.check COMMAND bench --check)
+set_tests_properties(bench.check PROPERTIES LABELS bench)

@@ -1,0 +1,11 @@
+/* Ends the benchmark at its first failure: no timing is worth having after one. */
+#ifndef TESTSUITE_BENCH_FAIL_H
+#define TESTSUITE_BENCH_FAIL_H
+
+#include <stddef.h>
+
+_Noreturn void fail(const char *subject, const char *reason);
+/* Zeroed memory, never NULL. */
+void *allocate_or_fail(size_t bytes);
+
+#endif

@@ -1,0 +1,26 @@
+/* One version of a kernel, ready to launch: the hand-written OpenCL or a form of the translated module.
+ *
+ * Each version has buffers of its own, so that none finds in the caches what the one before it left there.
+ */
+#ifndef TESTSUITE_BENCH_VERSION_H
+#define TESTSUITE_BENCH_VERSION_H
+
+#include "workloads.h"
+
+#include <ptx2cl.h>
+
+typedef struct Version {
+    void *state;
+    /* Launches the kernel and waits for it. */
+    void (*run)(void *state);
+    /* Copies the buffer of an argument to the host. */
+    void (*read)(void *state, size_t argument, void *to);
+    void (*close)(void *state);
+} Version;
+
+/* The workload must outlive the version. */
+Version baseline_open(Ptx2clDevice *device, const char *path, const char *kernel, const Workload *workload);
+Version translated_open(Ptx2clDevice *device, const char *path, const char *kernel, const Workload *workload,
+                        Ptx2clMapping mapping);
+
+#endif

@@ -21,6 +21,17 @@ struct alignas(16) float4 {
     float x, y, z, w;
 };
 
+/* A thread's place in a grid of one dimension, and that grid's size. */
+INLINE int thread_index()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+INLINE int thread_count()
+{
+    return gridDim.x * blockDim.x;
+}
+
 INLINE float fabsf(float value)
 {
     return __builtin_fabsf(value);
@@ -49,6 +60,11 @@ INLINE float rsqrtf(float value)
 INLINE int atomicAdd(int *address, int value)
 {
     return __nvvm_atom_add_gen_i(address, value);
+}
+
+INLINE int atomicExch(int *address, int value)
+{
+    return __nvvm_atom_xchg_gen_i(address, value);
 }
 
 INLINE int atomicCAS(int *address, int expected, int value)

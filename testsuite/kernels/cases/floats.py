@@ -72,7 +72,9 @@ def common(kind: str, prepare: Callable = keeping) -> Iterator[Instruction]:
     yield Instruction(f"mov.{kind}", unary, keeping)
     yield Instruction(f"slct.{kind}.s32", f"{binary} s32", lambda a, b, c: a if c >= 0 else b)
     yield Instruction(
-        f"setp.lt.s32 %p, %c, 0; selp.{kind} %d, %a, %b, %p", f"{binary} s32", lambda a, b, c: a if c < 0 else b
+        f"setp.lt.s32 %p, %c, 0; selp.{kind} %d, %a, %b, %p",
+        f"{binary} s32",
+        lambda a, b, c: a if c < 0 else b,
     )
 
 
@@ -101,7 +103,9 @@ def approximations(prepare: Callable) -> Iterator[Instruction]:
         return abs(a) <= math.pi or not math.isfinite(a)
 
     yield approximate("div.full.f32", np.divide, lambda a, b: True, relative=2.5 * ULP)
-    yield approximate("div.approx.f32", np.divide, lambda a, b: normal <= abs(b) <= 2.0**126, relative=2.5 * ULP)
+    yield approximate(
+        "div.approx.f32", np.divide, lambda a, b: normal <= abs(b) <= 2.0**126, relative=2.5 * ULP
+    )
     yield approximate("rcp.approx.f32", np.reciprocal, lambda a: True, relative=1.5 * ULP)
     yield approximate("sqrt.approx.f32", np.sqrt, lambda a: True, relative=1.5 * ULP)
     yield approximate("rsqrt.approx.f32", lambda a: 1 / np.sqrt(a), lambda a: True, relative=2 * ULP)
@@ -118,7 +122,9 @@ def doubles() -> Iterator[Instruction]:
 
 
 def cases() -> Iterator[Case]:
-    yield batch("flushed_singles", LEGACY, [*singles(flushing), exact("mad.f32", flushing), *approximations(flushing)])
+    yield batch(
+        "flushed_singles", LEGACY, [*singles(flushing), exact("mad.f32", flushing), *approximations(flushing)]
+    )
 
     correctly_rounded = [*map(exact, ("fma.rn.f32", "div.rn.f32", "rcp.rn.f32")), square_root("f32")]
     yield batch("singles", MODERN, [*singles(keeping), *correctly_rounded, *approximations(keeping)])

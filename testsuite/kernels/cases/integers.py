@@ -87,7 +87,9 @@ def predicates() -> Iterator[Instruction]:
     select = "selp.s32 %d, 1, 0, %p"
     for name, combine in (("and", operator.and_), ("or", operator.or_), ("xor", operator.xor)):
         for text in (f"{name}.pred %p, %p, %q", f"setp.lt.{name}.s32 %p, %a, %b, %q"):
-            yield Instruction(f"{tests}; {text}; {select}", signature, lambda a, b, c, f=combine: f(a < b, b < c))
+            yield Instruction(
+                f"{tests}; {text}; {select}", signature, lambda a, b, c, f=combine: f(a < b, b < c)
+            )
     yield Instruction(f"{tests}; not.pred %p, %q; {select}", signature, lambda a, b, c: b >= c)
     yield Instruction(f"{tests}; mov.pred %p, %q; {select}", signature, lambda a, b, c: b < c)
     yield Instruction(
@@ -130,7 +132,9 @@ def bit_operations() -> Iterator[Instruction]:
     yield Instruction("shf.r.clamp.b32", ternary, lambda a, b, c: (b << 32 | a) >> min(c, 32))
     yield Instruction("mov.b64 %d, {%a, %b}", "u64 u32 u32", lambda a, b: b << 32 | a)
     yield Instruction("mov.b32 %d, {%a, %b}", "u32 u16 u16", lambda a, b: b << 16 | a)
-    yield Instruction("{ .reg .b32 low; mov.b64 {low, %d}, %a; } not.b32 %d, %d", "u32 u64", lambda a: ~a >> 32)
+    yield Instruction(
+        "{ .reg .b32 low; mov.b64 {low, %d}, %a; } not.b32 %d, %d", "u32 u64", lambda a: ~a >> 32
+    )
 
 
 def cases() -> Iterator[Case]:
@@ -139,6 +143,8 @@ def cases() -> Iterator[Case]:
         kinds = (f"s{bits}", f"u{bits}")
         instructions = [one for kind in kinds for one in (*arithmetic(kind), *comparisons(kind))]
         yield batch(f"integers{bits}", LEGACY, [*instructions, *logic(bits)])
-    yield batch("immediates", mixed, [one for kind in ("s16", "s32", "u32", "s64") for one in immediates(kind)])
+    yield batch(
+        "immediates", mixed, [one for kind in ("s16", "s32", "u32", "s64") for one in immediates(kind)]
+    )
     yield batch("predicates", mixed, [*predicates(), *products_of_24_bits("s"), *products_of_24_bits("u")])
     yield batch("bits", MODERN, list(bit_operations()))

@@ -58,7 +58,9 @@ class Instruction:
 
     def statements(self) -> str:
         registers = dict(zip("dabc", [(self.result, "d"), *self.operands], strict=False))
-        text = self.text if " " in self.text else f"{self.text} " + ", ".join(f"%{name}" for name in registers)
+        text = (
+            self.text if " " in self.text else f"{self.text} " + ", ".join(f"%{name}" for name in registers)
+        )
         return re.sub(r"%([dabc])\b", lambda match: register(*registers[match[1]]), text)
 
     def expected(self) -> np.ma.MaskedArray:
@@ -122,7 +124,9 @@ def batch(name: str, dialects: Sequence[Dialect], instructions: Sequence[Instruc
     for instruction in instructions:
         rows.setdefault(instruction.result, []).append(instruction)
     columns = sorted({operand for instruction in instructions for operand in instruction.operands})
-    sources = [Ptx(name, one.name, one.address_bits, kernel_text(name, rows, columns, one)) for one in dialects]
+    sources = [
+        Ptx(name, one.name, one.address_bits, kernel_text(name, rows, columns, one)) for one in dialects
+    ]
     arguments = [Buffer(np.array(column(kind, position), dtype(kind))) for kind, position in columns]
     arguments += [result_table(kind, table) for kind, table in rows.items()]
     return Case(name, sources, arguments, block=(SIDE,), grid=(SIDE,))
@@ -150,5 +154,7 @@ def comparisons(kind: str, prepare: Callable = lambda function: function) -> lis
         holds = prepare(relation)
         select = f"setp.{name}.{kind} %p, %a, %b; selp.s32 %d, 1, 0, %p"
         instructions.append(Instruction(select, signature, holds))
-        instructions.append(Instruction(f"set.{name}.u32.{kind}", signature, lambda *x, holds=holds: -holds(*x)))
+        instructions.append(
+            Instruction(f"set.{name}.u32.{kind}", signature, lambda *x, holds=holds: -holds(*x))
+        )
     return instructions

@@ -82,8 +82,13 @@ class Case:
     shared: int = 0
     # Tells apart the launches of one kernel.
     label: str = ""
-    # The forms that must refuse the kernel.
+    # The forms that must refuse the kernel, and those that may either refuse it or get it right.
     refused: tuple[str, ...] = ()
+    may_refuse: tuple[str, ...] = ()
+    # A refusal must name a line of the PTX that matches this expression.
+    blames: str = ""
+    # False if the kernel may fail on a current GPU, whose warps need not run in step.
+    runs_natively: bool = True
     # The kernel makes accesses that a race detector cannot see to be ordered or harmless.
     races: bool = False
 
@@ -143,7 +148,7 @@ def output(expected, dtype: np.dtype | type = np.int32, written=True, **options)
 
 def scratch(size: int) -> Buffer:
     """Bytes that may end up holding anything, such as addresses."""
-    return output(np.ma.masked_all(size), np.uint8)
+    return output(np.ma.masked_all(size, np.uint8), np.uint8)
 
 
 def sample(shape: int | tuple[int, ...], dtype: np.dtype | type = np.int32, low=-100, high=100, seed=0):

@@ -60,4 +60,6 @@ def column(kind: str, position: str) -> list:
         return filled(edges + conversion_edges(kind), kind, POINTS)
     values = filled(edges, kind, SIDE)
     block_step, thread_step = {"a": (0, 1), "b": (1, 0), "c": (5, 7)}[position]
-    return [values[(block * block_step + t * thread_step) % SIDE] for block in range(SIDE) for t in range(SIDE)]
+    return [
+        values[(block * block_step + t * thread_step) % SIDE] for block in range(SIDE) for t in range(SIDE)
+    ]

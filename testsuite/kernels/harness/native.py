@@ -52,7 +52,7 @@ class Native:
 
     def accepts(self, case: Case, source: Source) -> bool:
         """The driver has dropped 32-bit PTX, and a kernel that no form takes may hang a GPU."""
-        return source.address_bits == 64 and case.refused != FORMS
+        return source.address_bits == 64 and case.runs_natively and case.refused != FORMS
 
     def faults(self, case: Case, source: Source, module: Path, form: str, folder: Path) -> Iterator[str]:
         try:

@@ -49,7 +49,7 @@ class Cuda:
 Source = Ptx | Cuda
 
 
-def cuda(stem: str, variants: str = "O3-64 O0-64 O3-32 O0-32") -> list[Source]:
+def cuda(stem: str, variants: str) -> list[Source]:
     """cuda/STEM.cu at each of the optimisation levels and pointer widths."""
     return [Cuda(stem, variant[:2], int(variant[3:])) for variant in variants.split()]
 

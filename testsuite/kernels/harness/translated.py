@@ -13,7 +13,7 @@ from harness.case import FORMS, Argument, Buffer, Case, as_pointer
 from harness.source import Source
 
 # Only a launch that never ends takes this long.
-TIME_LIMIT_SECONDS = 240
+TIME_LIMIT_SECONDS = 120
 REPORT_CHARACTERS = 1500
 
 
@@ -54,14 +54,16 @@ class Translated:
         if self.oclgrind:
             command[:0] = [self.oclgrind, "--log", log.name] + ([] if case.races else ["--data-races"])
 
+        refuses = form in case.refused
         try:
             run = subprocess.run(
-                command, cwd=folder, capture_output=True, text=True, timeout=TIME_LIMIT_SECONDS, check=False
+                command, cwd=folder, capture_output=True, errors="replace", timeout=TIME_LIMIT_SECONDS
             )
-            faults = list(ending_faults(run, module, form in case.refused))
+            refuses |= form in case.may_refuse and run.returncode != 0
+            faults = list(ending_faults(run, module, refuses, case.blames))
         except subprocess.TimeoutExpired:
             faults = ["the launch did not end"]
-        if not faults and form not in case.refused:
+        if not faults and not refuses:
             for buffer, name in names.items():
                 faults += [f"{name}: {text}" for text in buffer.faults((folder / f"{name}.out").read_bytes())]
         if log.exists() and (report := log.read_text().strip()):
@@ -71,10 +73,15 @@ class Translated:
             yield f"cd {folder} && {shlex.join(command)}"
 
 
-def ending_faults(run: subprocess.CompletedProcess, module: Path, must_refuse: bool) -> Iterator[str]:
-    """A refusal must name a line of the PTX, which tells it from a run that merely failed."""
-    if run.returncode != (1 if must_refuse else 0):
-        due = "a refusal" if must_refuse else "success"
+def ending_faults(
+    run: subprocess.CompletedProcess, module: Path, refuses: bool, blames: str
+) -> Iterator[str]:
+    """A refusal must name the instruction behind it, which tells it from a run that merely failed."""
+    if run.returncode != (1 if refuses else 0):
+        due = "a refusal" if refuses else "success"
         yield f"exit status {run.returncode} where {due} was due\n{run.stderr[:REPORT_CHARACTERS]}"
-    elif must_refuse and not re.search(rf"{re.escape(module.name)}:\d+", run.stderr):
-        yield f"the refusal names no line\n{run.stderr[:REPORT_CHARACTERS]}"
+    elif refuses:
+        named = set(map(int, re.findall(rf"{re.escape(module.name)}:(\d+)", run.stderr)))
+        lines = enumerate(module.read_text().splitlines(), start=1)
+        if not any(number in named and re.search(blames, line) for number, line in lines):
+            yield f"the refusal names no line that matches {blames}\n{run.stderr[:REPORT_CHARACTERS]}"

@@ -1,7 +1,7 @@
 """Every atomic operation on global and shared memory, then the usual ways of using them.
 
-In the generated kernels each operation has a row of cells. The first threads have a cell each, which shows the
-old and the new value. The others contend for a few cells, which shows a lost update. Some threads sit out.
+In the generated kernels each operation has a row of cells. The first threads have a cell each, which shows
+the old and the new value. The others contend for a few cells, which shows a lost update. Some sit out.
 """
 
 import operator
@@ -170,7 +170,7 @@ def idioms() -> Iterator[Case]:
         return np.bincount(THREAD % 5, THREAD * takes_part).astype(np.int32)
 
     bins = [
-        Buffer(np.zeros(5, np.int32), sums((THREAD % 3 > 0) & (THREAD % 2 == parity))) for parity in (0, 1)
+        Buffer(np.zeros(5, np.int32), sums((THREAD % 3 > 0) & (parity == THREAD % 2))) for parity in (0, 1)
     ]
     totals = output(np.tile(sums(THREAD % 3 == 0) // BLOCKS, BLOCKS))
     yield line("generic_counts", cuda("atomics", "O3-64"), *bins, totals)

@@ -1,4 +1,4 @@
-"""Floating-point instructions on edge values. sm_1x flushes single-precision subnormals; nothing else does."""
+"""Floating-point instructions on edge values. Only sm_1x flushes single-precision subnormals unasked."""
 
 import math
 import operator

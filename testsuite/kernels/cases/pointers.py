@@ -71,7 +71,7 @@ def linked_list() -> Case:
 
 def pointers_in_shared() -> Case:
     old = sample(COUNT, np.int16)
-    low, high = (Buffer(old, old + THREAD[MIRROR] * (THREAD % 2 == parity)) for parity in (1, 0))
+    low, high = (Buffer(old, old + THREAD[MIRROR] * (parity == THREAD % 2)) for parity in (1, 0))
     return line("pointers_in_shared", OPTIMISED, low, high)
 
 

@@ -1,4 +1,4 @@
-"""Block shapes whose rows are shorter than, longer than and out of step with a warp, in grids of odd sizes."""
+"""Blocks whose rows are shorter than, longer than and out of step with a warp, in grids of odd sizes."""
 
 from collections.abc import Iterator
 from math import prod
@@ -10,6 +10,8 @@ from harness.source import cuda
 
 Shape = tuple[int, int, int]
 WIDE, NARROW = cuda("shapes", "O3-64"), cuda("shapes", "O3-32")
+# Each neighbour's weight, and the roll that brings it to the centre.
+NEIGHBOURS = [(1, 1, 2), (2, -1, 2), (3, 1, 1), (4, -1, 1)]
 
 
 def label(shape: Shape) -> str:
@@ -41,10 +43,6 @@ def interior(block: Shape, sources: list) -> Case:
     ]
     grid = tuple(-(-extent // side) for extent, side in zip(size, block, strict=True))
     return Case("interior", sources, arguments, block, grid, label=label(block))
-
-
-# Each neighbour's weight, and the roll that brings it to the centre.
-NEIGHBOURS = [(1, 1, 2), (2, -1, 2), (3, 1, 1), (4, -1, 1)]
 
 
 def grid_stride(threads: int, blocks: int, count: int) -> Case:

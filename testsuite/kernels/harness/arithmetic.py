@@ -1,6 +1,6 @@
 """What the PTX manual says that instructions compute, in exact arithmetic.
 
-A type is named as in PTX. Values are Python ints and floats, and None stands for a result that PTX leaves open.
+A type is named as in PTX. Values are Python ints and floats. None is a result that PTX leaves open.
 """
 
 import math

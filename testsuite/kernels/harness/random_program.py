@@ -152,9 +152,8 @@ class Program:
                 "setp.eq.u32 %p, %t, 0",
             )
         elif pick < 0.65:
-            self.emit(
-                f"setp.lt.u32 %p, %rank, {self.random.choice([1, 16, 32, self.random.randrange(self.threads)])}"
-            )
+            bound = self.random.choice([1, 16, 32, self.random.randrange(self.threads)])
+            self.emit(f"setp.lt.u32 %p, %rank, {bound}")
         elif pick < 0.8:
             self.emit(f"setp.lt.{self.random.choice('su')}32 %p, {self.source()}, {self.source()}")
         else:

@@ -63,7 +63,8 @@ IrValue *ir_fit_integer(IrBuilder *builder, IrType type, IrValue *a, bool is_sig
     return ir_convert(builder, type < a->type ? IR_TRUNCATE : is_signed ? IR_EXTEND_S : IR_EXTEND_U, type, a);
 }
 
-IrValue *ir_helper(IrBuilder *builder, const char *name, IrType type, uint32_t count, IrValue *const *operands)
+IrValue *ir_helper(IrBuilder *builder, const char *name, IrType type, uint32_t count,
+                   IrValue *const *operands)
 {
     IrValue *value = ir_build(builder, IR_HELPER, type, count, operands);
     value->helper = name;

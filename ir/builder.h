@@ -29,7 +29,8 @@ IrValue *ir_convert(IrBuilder *builder, IrOp op, IrType type, IrValue *a);
 IrValue *ir_bitcast(IrBuilder *builder, IrType type, IrValue *a);
 IrValue *ir_fit_integer(IrBuilder *builder, IrType type, IrValue *a, bool is_signed);
 
-IrValue *ir_helper(IrBuilder *builder, const char *name, IrType type, uint32_t count, IrValue *const *operands);
+IrValue *ir_helper(IrBuilder *builder, const char *name, IrType type, uint32_t count,
+                   IrValue *const *operands);
 /* TO_GENERIC, FROM_GENERIC or IS_IN_SPACE. */
 IrValue *ir_space_operation(IrBuilder *builder, IrOp op, IrSpace space, IrValue *address);
 

@@ -38,8 +38,8 @@ typedef struct IrOpInfo {
 
 extern const IrOpInfo ir_ops[IR_OP_COUNT];
 
-/* Constant memory and a kernel's parameter block are read-only parts of global memory and share its addresses.
- * The parameters of other functions are local variables. */
+/* Constant memory and a kernel's parameter block are read-only parts of global memory and share its
+ * addresses. The parameters of other functions are local variables. */
 typedef enum IrSpace {
     IR_GENERIC,
     IR_GLOBAL,
@@ -68,8 +68,8 @@ typedef enum IrSpecial {
 enum { IR_WARP_SIZE = 32, IR_MAX_BLOCK_THREADS = 1024 };
 
 typedef enum IrAtomic {
-    IR_ATOMIC_ADD,        /* integer or float */
-    IR_ATOMIC_ADD_FLUSH,  /* f32, flushing subnormal inputs and results */
+    IR_ATOMIC_ADD,       /* integer or float */
+    IR_ATOMIC_ADD_FLUSH, /* f32, flushing subnormal inputs and results */
     IR_ATOMIC_EXCHANGE,
     IR_ATOMIC_AND,
     IR_ATOMIC_OR,
@@ -113,8 +113,8 @@ typedef ARRAY(IrValue *) IrValues;
 typedef ARRAY(IrBlock *) IrBlocks;
 
 /* Without a root, the first operand is an address in `space`, aligned to the size of what is accessed.
- * With one, it is a signed index, and the address is root + index * scale. The root is an ADDRESS or an ARGUMENT,
- * and the scale is either the size of what is accessed or 1. */
+ * With one, it is a signed index, and the address is root + index * scale. The root is an ADDRESS or an
+ * ARGUMENT, and the scale is either the size of what is accessed or 1. */
 typedef struct IrAccess {
     IrValue *root;
     IrSpace space;
@@ -152,7 +152,8 @@ struct IrValue {
     };
 };
 
-/* Phis come first and a terminator last. A branch's two successors differ, and the entry has no predecessor. */
+/* Phis come first and a terminator last. A branch's two successors differ, and the entry has no predecessor.
+ */
 struct IrBlock {
     uint32_t id; /* its place in its function's blocks */
     IrValue *first, *last;
@@ -299,17 +300,18 @@ IrBlock *ir_split_block(IrFunction *function, IrValue *value);
 /* Gives `to` the successors of `from`, whose terminator the caller moves. */
 void ir_move_successors(IrBlock *from, IrBlock *to);
 
-#define IR_EACH_BLOCK(block, function)                                                      \
-    for (IrBlock *block = (function)->blocks.items[0]; (block);                             \
-         (block) = (block)->id + 1 < (function)->blocks.count ? (function)->blocks.items[(block)->id + 1] : NULL)
+#define IR_EACH_BLOCK(block, function)                                                                    \
+    for (IrBlock *block = (function)->blocks.items[0]; (block);                                           \
+         (block) = (block)->id + 1 < (function)->blocks.count ? (function)->blocks.items[(block)->id + 1] \
+                                                              : NULL)
 
 /* The body may remove the current value. Values that it inserts next to the current one are not visited. */
-#define IR_EACH_VALUE(value, block)                                                 \
-    for (IrValue *value = (block)->first, *value##_next = NULL;                     \
+#define IR_EACH_VALUE(value, block)                             \
+    for (IrValue *value = (block)->first, *value##_next = NULL; \
          (value) && (value##_next = (value)->next, true); (value) = value##_next)
 
-#define IR_EACH_PHI(phi, block)                                                     \
-    for (IrValue *phi = (block)->first, *phi##_next = NULL;                         \
+#define IR_EACH_PHI(phi, block)                             \
+    for (IrValue *phi = (block)->first, *phi##_next = NULL; \
          (phi) && (phi)->op == IR_PHI && (phi##_next = (phi)->next, true); (phi) = phi##_next)
 
 #define IR_EACH_IN_FUNCTION(value, function) \

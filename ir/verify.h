@@ -4,7 +4,8 @@
 
 #include "ir/ir.h"
 
-/* Reports each broken rule as an error. Changes nothing, and accepts blocks in any order, unreachable ones too. */
+/* Reports each broken rule as an error. Changes nothing, and accepts blocks in any order, unreachable ones
+ * too. */
 bool ir_verify(const IrFunction *function, Diagnostics *diagnostics);
 
 #endif

@@ -5,7 +5,8 @@
 #include "ir/ir.h"
 
 /* Drops unreachable blocks and numbers the rest in reverse postorder. All that follows needs that order: in
- * it, a block comes after its dominators, and only the edges that close a cycle lead to a lower or equal id. */
+ * it, a block comes after its dominators, and only the edges that close a cycle lead to a lower or equal id.
+ */
 void ir_order_blocks(IrFunction *function);
 
 /* Arrays by block id. */

@@ -35,7 +35,8 @@ static IrOrigin either(IrOrigin a, IrOrigin b)
         return a.is_certain ? b : a;
     if (a.kind == IR_ORIGIN_NUMBER && b.kind == IR_ORIGIN_NUMBER)
         return a;
-    return plain(a.kind == IR_ORIGIN_MIXED || b.kind == IR_ORIGIN_MIXED ? IR_ORIGIN_MIXED : IR_ORIGIN_UNKNOWN);
+    return plain(a.kind == IR_ORIGIN_MIXED || b.kind == IR_ORIGIN_MIXED ? IR_ORIGIN_MIXED
+                                                                        : IR_ORIGIN_UNKNOWN);
 }
 
 static IrOrigin sum(IrOrigin a, IrOrigin b)
@@ -145,7 +146,8 @@ static bool update_phi(const Tracer *tracer, const IrValue *phi, uint8_t *change
         now = plain(IR_ORIGIN_NUMBER);
     if (*changes > MOST_CHANGES)
         now = plain(IR_ORIGIN_MIXED);
-    if (now.kind == old.kind && (now.kind != IR_ORIGIN_ROOTED || (have_same_base(now, old) && now.is_certain == old.is_certain)))
+    if (now.kind == old.kind &&
+        (now.kind != IR_ORIGIN_ROOTED || (have_same_base(now, old) && now.is_certain == old.is_certain)))
         return false;
     tracer->origins[phi->id] = now;
     ++*changes;

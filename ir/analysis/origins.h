@@ -1,7 +1,8 @@
 /* Traces each integer back to the one pointer that it is an offset from, where there is one.
  *
- * PTX does not mark pointers, so any argument or loaded value of their width may be one. A sum of two such values
- * has no root, unless one is known to be a pointer: a variable's address, or an argument that cvta was applied to.
+ * PTX does not mark pointers, so any argument or loaded value of their width may be one. A sum of two such
+ * values has no root, unless one is known to be a pointer: a variable's address, or an argument that cvta was
+ * applied to.
  */
 #ifndef IR_ANALYSIS_ORIGINS_H
 #define IR_ANALYSIS_ORIGINS_H

@@ -35,7 +35,8 @@ static IrLeave classify(const Walk *walk, const IrBlock *block)
     return IR_LEAVE_NEXT;
 }
 
-/* Ends the innermost arm or loop body. Returns the block that comes next, or NULL if control cannot get there. */
+/* Ends the innermost arm or loop body. Returns the block that comes next, or NULL if control cannot get
+ * there. */
 static IrBlock *close_construct(Walk *walk)
 {
     uint32_t opened = walk->parent;

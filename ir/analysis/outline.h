@@ -46,7 +46,8 @@ typedef struct IrStep {
     IrStepKind kind;
     IrBlock *block; /* for an if, the block with the branch; for a loop, its header */
     IrLeave leave;  /* BLOCK */
-    /* The IF, ELSE or LOOP step that directly holds this one. An ELSE or an end has the parent of its opening. */
+    /* The IF, ELSE or LOOP step that directly holds this one. An ELSE or an end has the parent of its
+     * opening. */
     uint32_t parent;
     uint32_t loop;  /* the innermost LOOP step that holds this one */
     uint32_t start; /* in the steps of an if or a loop: its IF or LOOP */

@@ -42,6 +42,8 @@ IrPlace *ir_find_places(const IrFunction *function, Arena *arena)
 bool ir_is_inside_place(const IrValue *access, IrPlace place)
 {
     unsigned size = ir_type_size(ir_accessed_type(access));
-    return place.variable && access->access.space == (place.is_generic ? IR_GENERIC : place.variable->space) &&
-           place.offset >= 0 && place.offset % size == 0 && (uint64_t)place.offset + size <= place.variable->size;
+    return place.variable &&
+           access->access.space == (place.is_generic ? IR_GENERIC : place.variable->space) &&
+           place.offset >= 0 && place.offset % size == 0 &&
+           (uint64_t)place.offset + size <= place.variable->size;
 }

@@ -13,7 +13,8 @@ typedef struct IrPlace {
 /* By value id. Needs ordered blocks. */
 IrPlace *ir_find_places(const IrFunction *function, Arena *arena);
 
-/* Whether an access with no root yet lies wholly in the variable of its address's place, at an aligned offset. */
+/* Whether an access with no root yet lies wholly in the variable of its address's place, at an aligned
+ * offset. */
 bool ir_is_inside_place(const IrValue *access, IrPlace place);
 
 #endif

@@ -141,8 +141,9 @@ static IrRange binary_bounds(const IrValue *value, IrRange a, IrRange b)
         return between(least(a.low, b.low), least(a.high, b.high));
     case IR_MAX_S:
     case IR_MAX_U:
-        return value->op == IR_MAX_S || are_natural ? between(greatest(a.low, b.low), greatest(a.high, b.high))
-                                                    : any;
+        return value->op == IR_MAX_S || are_natural
+                   ? between(greatest(a.low, b.low), greatest(a.high, b.high))
+                   : any;
     default:
         return any;
     }
@@ -225,8 +226,8 @@ IrRange ir_range_of(const IrValue *value, const IrRange *ranges)
     return range;
 }
 
-/* A loop's phi starts from what enters the loop. A bound that then grows jumps to 0 or to the type's limit, so
- * that few rounds are needed. Past a limit on rounds, the phi gets the whole range. */
+/* A loop's phi starts from what enters the loop. A bound that then grows jumps to 0 or to the type's limit,
+ * so that few rounds are needed. Past a limit on rounds, the phi gets the whole range. */
 static IrRange phi_range(const IrValue *phi, const IrRange *ranges, unsigned round)
 {
     enum { MOST_ROUNDS = 16 };

@@ -77,7 +77,8 @@ static IrShape affine_result(const Analysis *analysis, const IrValue *value)
     case IR_SUB:
         return with_stride(stride - (uint64_t)shape_of(analysis, operands[1]).stride, value->type);
     case IR_MUL:
-        return operands[1]->op == IR_CONSTANT ? with_stride(stride * operands[1]->bits, value->type) : varying;
+        return operands[1]->op == IR_CONSTANT ? with_stride(stride * operands[1]->bits, value->type)
+                                              : varying;
     case IR_NEG:
     case IR_NOT:
         return with_stride(0 - stride, value->type);
@@ -162,14 +163,15 @@ static void visit_block(Analysis *analysis, uint32_t index, bool is_first_round)
         note_break(analysis, step);
 }
 
-IrUniformity ir_find_uniformity(const IrFunction *function, const IrOutline *outline, IrUniformityOptions options,
-                                Arena *arena)
+IrUniformity ir_find_uniformity(const IrFunction *function, const IrOutline *outline,
+                                IrUniformityOptions options, Arena *arena)
 {
     Analysis analysis = {.outline = outline, .options = options, .ranges = ir_find_ranges(function, arena)};
     analysis.result.shapes = ARENA_ARRAY(arena, IrShape, function->value_count);
     analysis.result.control = ARENA_ARRAY(arena, IrSpread, outline->steps.count);
     ARRAY_EACH (i, function->leaves)
-        analysis.result.shapes[function->leaves.items[i]->id] = leaf_shape(&analysis, function->leaves.items[i]);
+        analysis.result.shapes[function->leaves.items[i]->id] =
+            leaf_shape(&analysis, function->leaves.items[i]);
 
     for (unsigned round = 0; round < 2 || analysis.changed; round++) {
         analysis.changed = false;

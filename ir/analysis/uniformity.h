@@ -1,7 +1,8 @@
 /* How each value differs between the threads that compute it together.
  *
- * Threads run in gangs: a warp, or a piece of one row of the block. Within a gang, the two arms of an if run one
- * after the other and meet at its join, and the threads that break from a loop wait for the rest at its exit.
+ * Threads run in gangs: a warp, or a piece of one row of the block. Within a gang, the two arms of an if run
+ * one after the other and meet at its join, and the threads that break from a loop wait for the rest at its
+ * exit.
  */
 #ifndef IR_ANALYSIS_UNIFORMITY_H
 #define IR_ANALYSIS_UNIFORMITY_H
@@ -37,7 +38,7 @@ typedef struct IrUniformityOptions {
 } IrUniformityOptions;
 
 /* Needs a structured function whose loops are closed (ir_close_loops). */
-IrUniformity ir_find_uniformity(const IrFunction *function, const IrOutline *outline, IrUniformityOptions options,
-                                Arena *arena);
+IrUniformity ir_find_uniformity(const IrFunction *function, const IrOutline *outline,
+                                IrUniformityOptions options, Arena *arena);
 
 #endif

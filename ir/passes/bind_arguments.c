@@ -1,7 +1,8 @@
 /* Turns loads from fixed places in the kernel's parameter block into arguments, also where nvcc reads a
  * struct's fields at a register plus an offset.
  *
- * Needs simplified SSA form. Loads at offsets that vary stay loads, from a copy of the block in device memory.
+ * Needs simplified SSA form. Loads at offsets that vary stay loads, from a copy of the block in device
+ * memory.
  */
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/places.h"

@@ -7,8 +7,8 @@
 /* Turns every phi into a read of a register that its predecessors write. */
 void ir_demote_phis(IrFunction *function);
 
-/* Returns to SSA form, with new phis wherever a definition no longer dominates its uses. Needs a function with
- * no phis, in which every path that is really taken still passes each definition before its uses. */
+/* Returns to SSA form, with new phis wherever a definition no longer dominates its uses. Needs a function
+ * with no phis, in which every path that is really taken still passes each definition before its uses. */
 void ir_restore_ssa(IrFunction *function);
 
 #endif

@@ -23,11 +23,13 @@ static IrValue *make_offset(const void *context, IrBuilder *builder, IrValue *va
     case IR_PHI:
         return ir_phi(builder->function, value->block, value->type);
     case IR_SELECT:
-        return ir_ternary(builder, IR_SELECT, operands[0], offsets[operands[1]->id], offsets[operands[2]->id]);
+        return ir_ternary(builder, IR_SELECT, operands[0], offsets[operands[1]->id],
+                          offsets[operands[2]->id]);
     case IR_ADD:
     case IR_SUB: {
         IrOrigin first = origins[operands[0]->id];
-        bool is_first = first.kind == IR_ORIGIN_ROOTED && first.root == origin.root && first.is_certain == origin.is_certain;
+        bool is_first = first.kind == IR_ORIGIN_ROOTED && first.root == origin.root &&
+                        first.is_certain == origin.is_certain;
         return ir_binary(builder, value->op, offsets[operands[!is_first]->id], operands[is_first]);
     }
     default:
@@ -57,7 +59,8 @@ static bool relates_pointers(const IrValue *value, const IrOrigin *origins, cons
 
 static void root_access(IrFunction *function, IrValue *access, IrValue *root, IrValue *offset)
 {
-    access->access.root = root->op == IR_ADDRESS ? ir_address(function, function->address_type, root->variable) : root;
+    access->access.root =
+        root->op == IR_ADDRESS ? ir_address(function, function->address_type, root->variable) : root;
     access->access.space = ir_root_space(root);
     access->access.scale = 1;
     access->operands[0] = offset;

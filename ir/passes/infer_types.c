@@ -1,8 +1,8 @@
 /* Gives floats their type back. Recent compilers declare every register as bits, so a float that is loaded,
  * passed in, selected or carried round a loop would otherwise be an integer between two casts.
  *
- * Needs simplified SSA form, and leaves casts of constants for ir_simplify. Values that only hand bits on to each
- * other form a web. A web becomes float if it meets a cast to or from float and no integer operation.
+ * Needs simplified SSA form, and leaves casts of constants for ir_simplify. Values that only hand bits on to
+ * each other form a web. A web becomes float if it meets a cast to or from float and no integer operation.
  */
 #include "ir/builder.h"
 #include "ir/passes/passes.h"
@@ -15,7 +15,8 @@ typedef struct Web {
 static bool hands_on_bits(const IrValue *value)
 {
     return (value->type == IR_I32 || value->type == IR_I64) &&
-           (value->op == IR_PHI || value->op == IR_SELECT || value->op == IR_LOAD || value->op == IR_ARGUMENT);
+           (value->op == IR_PHI || value->op == IR_SELECT || value->op == IR_LOAD ||
+            value->op == IR_ARGUMENT);
 }
 
 static bool is_handed_on(const IrValue *user, uint32_t index)
@@ -43,7 +44,8 @@ static void note_use(Web *webs, const IrValue *user, uint32_t index)
         from->meets_integer |= user->op != IR_BITCAST && !(user->op == IR_STORE && index == 1);
     } else if (!hands_on_bits(operand)) {
         to->meets_float |= operand->op == IR_BITCAST;
-        to->meets_integer |= operand->op != IR_BITCAST && operand->op != IR_CONSTANT && operand->op != IR_UNDEFINED;
+        to->meets_integer |=
+            operand->op != IR_BITCAST && operand->op != IR_CONSTANT && operand->op != IR_UNDEFINED;
     } else if (from != to) {
         from->parent = to;
         to->meets_float |= from->meets_float;

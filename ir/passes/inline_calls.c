@@ -1,4 +1,5 @@
-/* Copies a kernel with every call inlined, which gives each kernel a function of its own for the other passes.
+/* Copies a kernel with every call inlined, which gives each kernel a function of its own for the other
+ * passes.
  *
  * Needs functions as a front end leaves them. Afterwards there are no calls and no returns, only exits.
  */
@@ -40,7 +41,8 @@ static IrVariable *copy_variable(Inliner *inliner, Instance *instance, IrVariabl
 {
     if (variable->space != IR_LOCAL || !variable->owner || !instance->caller)
         return variable;
-    void **place = map_place(&instance->owned, &inliner->scratch, (const void *)&variable, sizeof(IrVariable *));
+    void **place =
+        map_place(&instance->owned, &inliner->scratch, (const void *)&variable, sizeof(IrVariable *));
     if (!*place) {
         IrVariable *copy = *place = ARENA_NEW(inliner->target->arena, IrVariable);
         *copy = *variable;
@@ -153,7 +155,8 @@ static bool can_inline(const Inliner *inliner, PendingCall pending, Diagnostics 
         return false;
     for (const Instance *instance = pending.caller; instance; instance = instance->caller) {
         if (instance->source == callee) {
-            report_error(diagnostics, location, "call: %s is recursive, which is not supported", callee->name);
+            report_error(diagnostics, location, "call: %s is recursive, which is not supported",
+                         callee->name);
             return false;
         }
     }

@@ -11,8 +11,8 @@
 #include "ir/passes/demote.h"
 #include "ir/passes/passes.h"
 
-/* Finds the blocks other than `header` through which its cycles are entered. In reverse postorder those cycles
- * hold only blocks from the header on. `visitor` remembers which header last reached each block. */
+/* Finds the blocks other than `header` through which its cycles are entered. In reverse postorder those
+ * cycles hold only blocks from the header on. `visitor` remembers which header last reached each block. */
 static IrBlocks find_side_entries(IrBlock *header, const IrBlock **visitor, Arena *scratch)
 {
     IrBlocks entries = {0}, work = {0};
@@ -35,7 +35,8 @@ static IrBlocks find_side_entries(IrBlock *header, const IrBlock **visitor, Aren
     return entries;
 }
 
-/* Leads the edges into `entry` from blocks below `id_limit` to the dispatcher, by way of a write of the choice. */
+/* Leads the edges into `entry` from blocks below `id_limit` to the dispatcher, by way of a write of the
+ * choice. */
 static void redirect(IrFunction *function, IrBlock *entry, size_t id_limit, IrBlock *dispatcher,
                      IrRegister *choice, size_t number)
 {

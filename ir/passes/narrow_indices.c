@@ -1,5 +1,5 @@
-/* Computes 64-bit indices in 32 bits. An index equals its low half whenever it fits in one, and the low half of
- * a sum or product needs only the low halves of its operands.
+/* Computes 64-bit indices in 32 bits. An index equals its low half whenever it fits in one, and the low half
+ * of a sum or product needs only the low halves of its operands.
  *
  * Needs rooted accesses. Indices into variables other than global ones always fit. The block form narrows all
  * the rest too, so that thread indices stay affine and gathers take half the registers; the runtime uses that

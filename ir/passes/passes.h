@@ -8,8 +8,8 @@
 #include "ir/passes/passes.def"
 #undef PASS
 
-/* Copies a kernel into `arena` with every call inlined. Returns NULL if it reaches a broken function, or after
- * reporting why it cannot be done. */
+/* Copies a kernel into `arena` with every call inlined. Returns NULL if it reaches a broken function, or
+ * after reporting why it cannot be done. */
 IrFunction *ir_inline_calls(const IrFunction *kernel, Arena *arena, Diagnostics *diagnostics);
 
 #endif

@@ -37,10 +37,10 @@ static const Pass pipeline[] = {
     RUN(close_loops),
 };
 
-#ifdef NDEBUG
-static const bool verifies = false;
-#else
+#ifdef PTX2CL_VERIFY
 static const bool verifies = true;
+#else
+static const bool verifies = false;
 #endif
 
 IrFunction *ir_prepare_kernel(const IrFunction *kernel, const char *last_pass, Arena *arena,
@@ -51,7 +51,8 @@ IrFunction *ir_prepare_kernel(const IrFunction *kernel, const char *last_pass, A
         if (pass->run)
             pass->run(function);
         if (verifies && !ir_verify(function, diagnostics)) {
-            report_error(diagnostics, kernel->location, "internal error: the IR is invalid after %s", pass->name);
+            report_error(diagnostics, kernel->location, "internal error: the IR is invalid after %s",
+                         pass->name);
             return NULL;
         }
         if (last_pass && !strcmp(pass->name, last_pass))

@@ -20,7 +20,8 @@ static void add_latches(IrFunction *function)
             ir_remove_predecessor(header, i);
         }
         if (latch)
-            ir_jump(&(IrBuilder){function, latch, NULL, latch->predecessors.items[0]->last->location}, header);
+            ir_jump(&(IrBuilder){function, latch, NULL, latch->predecessors.items[0]->last->location},
+                    header);
     }
     ir_order_blocks(function);
 }
@@ -81,7 +82,8 @@ static IrBlock *common_ancestor(const IrPlacement *placements, const IrBlock *bl
 static bool nests(const IrPlacement *placements, const IrBlock *parent)
 {
     for (uint32_t edge = 0; edge < parent->successor_count; edge++)
-        if (ir_only_exits(parent->successors[edge]) || ir_is_break(placements, parent, parent->successors[edge]))
+        if (ir_only_exits(parent->successors[edge]) ||
+            ir_is_break(placements, parent, parent->successors[edge]))
             return false;
     return parent->successor_count == 2;
 }
@@ -145,7 +147,8 @@ IrPlacement *ir_place_blocks(IrFunction *function, Arena *arena)
     IrLoops loops = add_landings(function, arena);
     IrPlacement *placements = ARENA_ARRAY(arena, IrPlacement, function->blocks.count);
     IR_EACH_BLOCK (block, function)
-        placements[block->id] = (IrPlacement){.loop = loops.header[block->id], .home = surrounding_loop(&loops, block)};
+        placements[block->id] =
+            (IrPlacement){.loop = loops.header[block->id], .home = surrounding_loop(&loops, block)};
     IR_EACH_BLOCK (block, function)
         if (block->id && !ir_only_exits(block))
             place(function, placements, block, arena);

@@ -1,8 +1,9 @@
 /* Decides where each block goes in structured code. structure.c then writes it there.
  *
- * Blocks form a tree. A block with one predecessor goes straight into that predecessor's arm. Any other follows
- * the smallest part of the tree that holds all its predecessors, and a block that is reached by leaving a loop
- * follows the loop. A block that only exits has no place: it is repeated wherever it is wanted.
+ * Blocks form a tree. A block with one predecessor goes straight into that predecessor's arm. Any other
+ * follows the smallest part of the tree that holds all its predecessors, and a block that is reached by
+ * leaving a loop follows the loop. A block that only exits has no place: it is repeated wherever it is
+ * wanted.
  */
 #ifndef IR_PASSES_PLACEMENT_H
 #define IR_PASSES_PLACEMENT_H
@@ -10,13 +11,13 @@
 #include "ir/ir.h"
 
 typedef struct IrPlacement {
-    IrBlock *loop;          /* the header of the innermost loop that holds the block */
-    IrBlock *home;          /* the same, but for a header the loop around its own */
-    IrBlock *parent;        /* in the tree */
-    bool is_follower;       /* it follows its parent, and is not in one of its arms */
-    uint32_t depth;         /* about how many ifs hold it within its loop */
-    uint32_t entries;       /* how many edges lead to it, a loop's back edge aside */
-    IrBlocks followers;     /* what follows the block and its arms, in order */
+    IrBlock *loop;           /* the header of the innermost loop that holds the block */
+    IrBlock *home;           /* the same, but for a header the loop around its own */
+    IrBlock *parent;         /* in the tree */
+    bool is_follower;        /* it follows its parent, and is not in one of its arms */
+    uint32_t depth;          /* about how many ifs hold it within its loop */
+    uint32_t entries;        /* how many edges lead to it, a loop's back edge aside */
+    IrBlocks followers;      /* what follows the block and its arms, in order */
     IrBlocks loop_followers; /* what follows the loop that it heads */
     /* These three cover the block's whole subtree. */
     int64_t open_edges; /* how many edges fall out of it; breaks from loops around it do not */

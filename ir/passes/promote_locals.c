@@ -1,6 +1,6 @@
 /* Moves local variables into SSA values where they are only ever accessed at fixed offsets. That covers the
- * slots of calls, by-value structs, and nearly all of unoptimised code, whose pointers would otherwise be lost
- * in memory.
+ * slots of calls, by-value structs, and nearly all of unoptimised code, whose pointers would otherwise be
+ * lost in memory.
  *
  * Needs simplified SSA form, and leaves it. A variable is cut wherever an access to it begins or ends. Each
  * piece becomes a register, and a wider access is put together from several.
@@ -55,7 +55,8 @@ static void note_uses(Promotion *promotion, const IrValue *user)
             continue;
         IrPlace place = promotion->places[user->operands[i]->id];
         if (i == 0 && is_plain_access(user) && ir_is_inside_place(user, place))
-            local->is_cut[place.offset] = local->is_cut[place.offset + ir_type_size(ir_accessed_type(user))] = true;
+            local->is_cut[place.offset] = local->is_cut[place.offset + ir_type_size(ir_accessed_type(user))] =
+                true;
         else
             local->escapes = true;
     }
@@ -70,7 +71,8 @@ static IrRegister *piece_at(Promotion *promotion, Local *local, int64_t offset)
             run++;
         while (size > run || offset % size)
             size /= 2;
-        local->registers[offset] = ir_new_register(promotion->function, "local", ir_integer_type((unsigned)size));
+        local->registers[offset] =
+            ir_new_register(promotion->function, "local", ir_integer_type((unsigned)size));
     }
     return local->registers[offset];
 }
@@ -82,7 +84,8 @@ static void promote_access(Promotion *promotion, Local *local, IrValue *access)
     unsigned size = ir_type_size(ir_accessed_type(access));
     IrType type = ir_integer_type(size);
     bool is_store = access->op == IR_STORE;
-    IrValue *bits = is_store ? ir_bitcast(&builder, type, access->operands[1]) : ir_constant(builder.function, type, 0);
+    IrValue *bits =
+        is_store ? ir_bitcast(&builder, type, access->operands[1]) : ir_constant(builder.function, type, 0);
     for (uint64_t done = 0; done < size;) {
         IrRegister *piece = piece_at(promotion, local, start + (int64_t)done);
         if (is_store) {

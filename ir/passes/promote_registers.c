@@ -103,7 +103,8 @@ static void place_phis(Promotion *promotion)
                 NewPhis *phis = &promotion->phis[block->id];
                 if (phis->count && ARRAY_LAST(*phis).variable == variable)
                     continue;
-                ARRAY_PUSH(scratch, *phis, ((NewPhi){ir_phi(promotion->function, block, variable->type), variable}));
+                ARRAY_PUSH(scratch, *phis,
+                           ((NewPhi){ir_phi(promotion->function, block, variable->type), variable}));
                 ARRAY_PUSH(scratch, variable->writers, block);
             }
         }

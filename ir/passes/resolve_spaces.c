@@ -1,8 +1,9 @@
 /* Deals with the addresses that are left as numbers once roots are found.
  *
  * Shared and local variables get addresses. If some access to such a space has no root, the space's variables
- * become one, which is then its root. A generic access without a root becomes a test of its address and an access
- * for each outcome. Afterwards only global accesses can lack a root, and nothing converts between spaces.
+ * become one, which is then its root. A generic access without a root becomes a test of its address and an
+ * access for each outcome. Afterwards only global accesses can lack a root, and nothing converts between
+ * spaces.
  */
 #include "ir/analysis/origins.h"
 #include "ir/builder.h"
@@ -51,7 +52,8 @@ static void place_variable(Resolver *resolver, const IrValue *leaf)
         space->dynamic = leaf->variable;
         return;
     }
-    void **place = map_place(&resolver->addresses, &resolver->scratch, (const void *)&leaf->variable, sizeof(IrVariable *));
+    void **place = map_place(&resolver->addresses, &resolver->scratch, (const void *)&leaf->variable,
+                             sizeof(IrVariable *));
     if (!*place) {
         uint64_t *address = *place = ARENA_NEW(&resolver->scratch, uint64_t);
         *address = align_up(space->size, leaf->variable->alignment);
@@ -68,8 +70,8 @@ static uint64_t address_of(Resolver *resolver, const IrVariable *variable)
 
 static bool may_reach(const IrValue *access, const Space *space)
 {
-    return !access->access.root &&
-           (access->access.space == space->space || (access->access.space == IR_GENERIC && space->is_generic_target));
+    return !access->access.root && (access->access.space == space->space ||
+                                    (access->access.space == IR_GENERIC && space->is_generic_target));
 }
 
 static void survey(Resolver *resolver)
@@ -160,7 +162,8 @@ static void root_in_space(IrFunction *function, IrValue *access, const Space *sp
 {
     IrBuilder builder = ir_builder_before(function, access);
     if (space->dynamic && space->size) {
-        IrValue *is_static = ir_binary_constant(&builder, IR_LT_U, access->operands[0], base + dynamic_start(space));
+        IrValue *is_static =
+            ir_binary_constant(&builder, IR_LT_U, access->operands[0], base + dynamic_start(space));
         IrValue *in_static = split_access(function, access, is_static);
         access = other_copy(in_static);
         builder = ir_builder_before(function, in_static);
@@ -190,7 +193,8 @@ static void resolve_access(Resolver *resolver, IrValue *access)
     for (const Space *space = resolver->spaces; space < resolver->spaces + 2; space++) {
         if (may_reach(access, space)) {
             IrBuilder builder = ir_builder_before(function, access);
-            IrValue *inside = split_access(function, access, is_in_window(&builder, access->operands[0], space));
+            IrValue *inside =
+                split_access(function, access, is_in_window(&builder, access->operands[0], space));
             access = other_copy(inside);
             root_in_space(function, inside, space, space->window);
         }

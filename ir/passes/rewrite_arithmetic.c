@@ -37,8 +37,9 @@ static bool share_no_bit(const IrRewriter *rewriter, const IrValue *a, const IrV
 
 static IrValue *resize(IrRewriter *rewriter, IrValue *value, IrType type, IrOp extension)
 {
-    return value->type == type ? value
-                               : ir_make(rewriter, type < value->type ? IR_TRUNCATE : extension, type, value, NULL);
+    return value->type == type
+               ? value
+               : ir_make(rewriter, type < value->type ? IR_TRUNCATE : extension, type, value, NULL);
 }
 
 static IrValue *rewrite_add(IrRewriter *rewriter, IrValue *a, IrValue *b)
@@ -49,8 +50,8 @@ static IrValue *rewrite_add(IrRewriter *rewriter, IrValue *a, IrValue *b)
         return ir_make_with(rewriter, IR_ADD, a->operands[0], a->operands[1]->bits + b->bits);
     if (b->op == IR_NEG)
         return ir_make(rewriter, IR_SUB, a->type, a, b->operands[0]);
-    if (ir_is_with_constant(a, IR_AND) && ir_is_with_constant(b, IR_AND) && a->operands[0] == b->operands[0] &&
-        !(a->operands[1]->bits & b->operands[1]->bits))
+    if (ir_is_with_constant(a, IR_AND) && ir_is_with_constant(b, IR_AND) &&
+        a->operands[0] == b->operands[0] && !(a->operands[1]->bits & b->operands[1]->bits))
         return ir_make_with(rewriter, IR_AND, a->operands[0], a->operands[1]->bits | b->operands[1]->bits);
     return NULL;
 }
@@ -130,15 +131,18 @@ static IrValue *rewrite_right_shift(IrRewriter *rewriter, IrOp op, IrValue *a, u
     if (ir_is_with_constant(a, IR_MUL) && !(a->operands[1]->bits & low_mask(count))) {
         IrValue *factor = a->operands[0];
         uint64_t multiplier = a->operands[1]->bits;
-        if (ir_cannot_overflow(a, ir_known_ranges(rewriter)) && (op == IR_SHR_S || range_of(rewriter, a).low >= 0))
-            return ir_make_with(rewriter, IR_MUL, factor,
-                                (uint64_t)(ir_signed_constant(a->operands[1]) / (int64_t)(low_mask(count) + 1)));
+        if (ir_cannot_overflow(a, ir_known_ranges(rewriter)) &&
+            (op == IR_SHR_S || range_of(rewriter, a).low >= 0))
+            return ir_make_with(
+                rewriter, IR_MUL, factor,
+                (uint64_t)(ir_signed_constant(a->operands[1]) / (int64_t)(low_mask(count) + 1)));
         if (op == IR_SHR_U && multiplier == low_mask(count) + 1)
             return ir_make_with(rewriter, IR_AND, factor, ir_type_mask(a->type) >> count);
         /* LLVM's way to extend the low half and scale it. */
         if (op == IR_SHR_S && multiplier == (uint64_t)1 << 32) {
             IrValue *half = ir_make(rewriter, IR_TRUNCATE, IR_I32, factor, NULL);
-            return ir_make_with(rewriter, IR_MUL, resize(rewriter, half, IR_I64, IR_EXTEND_S), multiplier >> count);
+            return ir_make_with(rewriter, IR_MUL, resize(rewriter, half, IR_I64, IR_EXTEND_S),
+                                multiplier >> count);
         }
     }
     /* A field that is shifted out whole does not matter. */
@@ -174,7 +178,8 @@ static IrValue *rewrite_extension(IrRewriter *rewriter, IrOp op, IrType type, Ir
             return ir_make_with(rewriter, IR_AND, resize(rewriter, wide, type, op), ir_type_mask(a->type));
     }
     bool is_arithmetic = a->op == IR_ADD || a->op == IR_SUB || a->op == IR_MUL;
-    if (op == IR_EXTEND_S && a->type < IR_I32 && is_arithmetic && ir_cannot_overflow(a, ir_known_ranges(rewriter))) {
+    if (op == IR_EXTEND_S && a->type < IR_I32 && is_arithmetic &&
+        ir_cannot_overflow(a, ir_known_ranges(rewriter))) {
         IrValue *left = resize(rewriter, a->operands[0], type, op);
         return ir_make(rewriter, a->op, type, left, resize(rewriter, a->operands[1], type, op));
     }

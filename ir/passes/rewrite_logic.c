@@ -16,7 +16,8 @@ static IrValue *negate(IrRewriter *rewriter, IrValue *condition)
 
 static bool is_constant_choice(const IrValue *value)
 {
-    return value->op == IR_SELECT && value->operands[1]->op == IR_CONSTANT && value->operands[2]->op == IR_CONSTANT;
+    return value->op == IR_SELECT && value->operands[1]->op == IR_CONSTANT &&
+           value->operands[2]->op == IR_CONSTANT;
 }
 
 /* op(c ? 1 : 2, 3) is c ? op(1, 3) : op(2, 3). */
@@ -89,8 +90,9 @@ static IrValue *rewrite_comparison(IrRewriter *rewriter, IrOp op, IrValue *a, Ir
     if (op == IR_EQ || op == IR_NE)
         return first.high < second.low || second.high < first.low ? truth(rewriter, op == IR_NE) : NULL;
     if (op >= IR_LT_U)
-        return first.low >= 0 && second.low >= 0 ? ir_make(rewriter, is_strict ? IR_LT_S : IR_LE_S, IR_BOOL, a, b)
-                                                 : NULL;
+        return first.low >= 0 && second.low >= 0
+                   ? ir_make(rewriter, is_strict ? IR_LT_S : IR_LE_S, IR_BOOL, a, b)
+                   : NULL;
     if (is_strict ? first.high < second.low : first.high <= second.low)
         return truth(rewriter, true);
     if (is_strict ? first.low >= second.high : first.low > second.high)
@@ -107,9 +109,11 @@ static IrValue *rewrite_select(IrRewriter *rewriter, IrValue *condition, IrValue
     if (a->type != IR_BOOL)
         return NULL;
     if (a->op == IR_CONSTANT)
-        return ir_make(rewriter, a->bits ? IR_OR : IR_AND, IR_BOOL, a->bits ? condition : negate(rewriter, condition), b);
+        return ir_make(rewriter, a->bits ? IR_OR : IR_AND, IR_BOOL,
+                       a->bits ? condition : negate(rewriter, condition), b);
     if (b->op == IR_CONSTANT)
-        return ir_make(rewriter, b->bits ? IR_OR : IR_AND, IR_BOOL, b->bits ? negate(rewriter, condition) : condition, a);
+        return ir_make(rewriter, b->bits ? IR_OR : IR_AND, IR_BOOL,
+                       b->bits ? negate(rewriter, condition) : condition, a);
     return NULL;
 }
 

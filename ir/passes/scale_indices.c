@@ -1,10 +1,10 @@
-/* Turns offsets in bytes into indices of elements, wherever the offset is provably a multiple of the size of what
- * is accessed. OpenCL compilers vectorise a[i], and do far worse on a pointer plus bytes.
+/* Turns offsets in bytes into indices of elements, wherever the offset is provably a multiple of the size of
+ * what is accessed. OpenCL compilers vectorise a[i], and do far worse on a pointer plus bytes.
  *
- * Needs simplified, rooted accesses. In 64 bits, dropping the factor from i * 4 is exact. In 32 bits it assumes
- * that the product did not wrap, which is so for an access within 2 GiB of its root, unless the compiler
- * exploited the wrap and left rubbish in the top bits of i. That leaves traces (a huge constant, or a logical
- * shift of a signed value), and such an offset is divided as it stands.
+ * Needs simplified, rooted accesses. In 64 bits, dropping the factor from i * 4 is exact. In 32 bits it
+ * assumes that the product did not wrap, which is so for an access within 2 GiB of its root, unless the
+ * compiler exploited the wrap and left rubbish in the top bits of i. That leaves traces (a huge constant, or
+ * a logical shift of a signed value), and such an offset is divided as it stands.
  */
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/ranges.h"
@@ -62,7 +62,8 @@ static bool divides_all(const Scaling *scaling, const IrValue *value, uint32_t f
 }
 
 /* The quotient of a value from the quotients of its operands, or NULL. */
-static IrValue *distribute(const Scaling *scaling, IrBuilder *builder, IrValue *value, IrValue *const *quotients)
+static IrValue *distribute(const Scaling *scaling, IrBuilder *builder, IrValue *value,
+                           IrValue *const *quotients)
 {
     IrValue *const *operands = value->operands;
     if (value->op == IR_MUL) {
@@ -76,7 +77,8 @@ static IrValue *distribute(const Scaling *scaling, IrBuilder *builder, IrValue *
     case IR_PHI:
         return ir_phi(builder->function, value->block, value->type);
     case IR_SELECT:
-        return ir_ternary(builder, IR_SELECT, operands[0], quotients[operands[1]->id], quotients[operands[2]->id]);
+        return ir_ternary(builder, IR_SELECT, operands[0], quotients[operands[1]->id],
+                          quotients[operands[2]->id]);
     case IR_ADD:
     case IR_SUB:
         return ir_binary(builder, value->op, quotients[operands[0]->id], quotients[operands[1]->id]);
@@ -87,7 +89,8 @@ static IrValue *distribute(const Scaling *scaling, IrBuilder *builder, IrValue *
     }
 }
 
-static IrValue *make_quotient(const void *context, IrBuilder *builder, IrValue *value, IrValue *const *quotients)
+static IrValue *make_quotient(const void *context, IrBuilder *builder, IrValue *value,
+                              IrValue *const *quotients)
 {
     const Scaling *scaling = context;
     if (!divides(scaling, value))
@@ -101,7 +104,8 @@ static void scale_by(IrFunction *function, unsigned shift)
     Arena scratch = {0};
     IrValues accesses = {0}, offsets = {0};
     IR_EACH_IN_FUNCTION (value, function) {
-        if (ir_is_access(value) && value->access.scale == 1 && ir_type_size(ir_accessed_type(value)) == 1U << shift) {
+        if (ir_is_access(value) && value->access.scale == 1 &&
+            ir_type_size(ir_accessed_type(value)) == 1U << shift) {
             ARRAY_PUSH(&scratch, accesses, value);
             ARRAY_PUSH(&scratch, offsets, value->operands[0]);
         }

@@ -13,7 +13,8 @@ enum { MOST_SPECULATED = 4 };
 
 static bool is_only_reached_from(const IrBlock *block, const IrBlock *predecessor)
 {
-    return block != predecessor && block->predecessors.count == 1 && block->predecessors.items[0] == predecessor;
+    return block != predecessor && block->predecessors.count == 1 &&
+           block->predecessors.items[0] == predecessor;
 }
 
 static bool leads_to(const IrBlock *from, const IrBlock *to)
@@ -26,7 +27,8 @@ static bool can_speculate(const IrBlock *block)
 {
     unsigned count = 0;
     for (const IrValue *value = block->first; value != block->last; value = value->next)
-        if (!ir_is_pure(value) || ir_has(value, IR_COSTLY) || (value->op != IR_FLUSH && ++count > MOST_SPECULATED))
+        if (!ir_is_pure(value) || ir_has(value, IR_COSTLY) ||
+            (value->op != IR_FLUSH && ++count > MOST_SPECULATED))
             return false;
     return true;
 }
@@ -103,8 +105,8 @@ static void merge_edges(IrFunction *function, IrBlock *block, IrBlock *target, c
     size_t kept = ir_predecessor_index(target, if_true), dropped = ir_predecessor_index(target, if_false);
     IR_EACH_PHI (phi, target)
         if (phi->operands[kept] != phi->operands[dropped])
-            phi->operands[kept] =
-                ir_ternary(&builder, IR_SELECT, block->last->operands[0], phi->operands[kept], phi->operands[dropped]);
+            phi->operands[kept] = ir_ternary(&builder, IR_SELECT, block->last->operands[0],
+                                             phi->operands[kept], phi->operands[dropped]);
     target->predecessors.items[kept] = block;
     ir_remove_predecessor(target, dropped);
 }

@@ -103,7 +103,8 @@ static void write_branch(Structurer *structurer, IrBlock *block)
         open_if(structurer, condition, block, arms[1]);
     } else {
         push_task(structurer, TASK_EDGE, block, arms[!nested]);
-        open_if(structurer, nested ? ir_unary(&structurer->builder, IR_NOT, condition) : condition, NULL, NULL);
+        open_if(structurer, nested ? ir_unary(&structurer->builder, IR_NOT, condition) : condition, NULL,
+                NULL);
     }
     push_task(structurer, TASK_EDGE, block, arms[nested]);
 }

@@ -9,7 +9,8 @@
 
 /* Gives the twin of `value`, or NULL for none. `twins` holds those of its operands, by id. For a phi it gives
  * a new phi from ir_phi, whose operands are filled in later; then each of the phi's own must have a twin. */
-typedef IrValue *(*IrTwinMaker)(const void *context, IrBuilder *builder, IrValue *value, IrValue *const *twins);
+typedef IrValue *(*IrTwinMaker)(const void *context, IrBuilder *builder, IrValue *value,
+                                IrValue *const *twins);
 
 /* Makes twins for `wanted` and for the integers that they are computed from. Returns them by id.
  * Needs ordered blocks. */

@@ -37,8 +37,8 @@ _Noreturn void out_of_memory(void);
 void *array_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 
 /* `item` is evaluated before the count rises, and must not itself push to the array. */
-#define ARRAY_PUSH(arena, array, item)                                                             \
-    ((array).items =                                                                               \
+#define ARRAY_PUSH(arena, array, item)                                                                \
+    ((array).items =                                                                                  \
          array_grow((arena), (array).items, (array).count, &(array).capacity, sizeof *(array).items), \
      (array).items[(array).count] = (item), (void)(array).count++)
 #define ARRAY_POP(array) ((array).items[--(array).count])

@@ -56,7 +56,8 @@ static void report(Text *out, const char *severity, Location location, const cha
     uint32_t line = location_line(location);
     uint32_t start = line ? location.source->line_starts.items[line - 1] : 0;
     if (line)
-        text_printf(out, "%s:%u:%u: %s: ", location.source->name, line, location.offset - start + 1, severity);
+        text_printf(out, "%s:%u:%u: %s: ", location.source->name, line, location.offset - start + 1,
+                    severity);
     else
         text_printf(out, "ptx2cl: %s: ", severity);
     text_vprintf(out, format, arguments);

@@ -26,7 +26,8 @@ static MapEntry *find(const Map *map, const char *key, size_t length, uint32_t h
 {
     for (size_t at = hash;; at++) {
         MapEntry *entry = &map->entries[at & (map->capacity - 1)];
-        if (!entry->key || (entry->hash == hash && entry->length == length && !memcmp(entry->key, key, length)))
+        if (!entry->key ||
+            (entry->hash == hash && entry->length == length && !memcmp(entry->key, key, length)))
             return entry;
     }
 }

@@ -1,0 +1,19 @@
+/* Decides whether two accesses can touch one byte from two lanes of a warp. */
+#ifndef IR_ANALYSIS_SYNCHRONY_COLLISION_H
+#define IR_ANALYSIS_SYNCHRONY_COLLISION_H
+
+#include "ir/analysis/synchrony/elimination.h"
+#include "ir/analysis/synchrony/survey.h"
+
+typedef struct Pair {
+    const IrValue *accesses[2];
+    uint32_t carrier; /* the outermost LOOP step that repeats between them, or IR_NO_STEP */
+} Pair;
+
+/* False is a proof for every block that is no larger than `block` on any axis. */
+bool may_collide(const Survey *survey, Pair pair, const uint32_t block[3], Constraints *system);
+
+/* Whether their addresses count from one place: the same root, or none. */
+bool have_same_root(const IrValue *a, const IrValue *b);
+
+#endif

@@ -1,0 +1,31 @@
+/* Proves that linear constraints have no solution in integers. */
+#ifndef IR_ANALYSIS_SYNCHRONY_ELIMINATION_H
+#define IR_ANALYSIS_SYNCHRONY_ELIMINATION_H
+
+#include "ir/analysis/synchrony/linear.h"
+
+#include <stddef.h>
+
+enum { MOST_CONSTRAINTS = 256 };
+
+/* The form is zero, or it is at least zero. */
+typedef struct Constraint {
+    Linear form;
+    bool is_equation;
+} Constraint;
+
+/* A system is changed only through the functions below. It is large, so callers keep one and clear it. */
+typedef struct Constraints {
+    Constraint items[MOST_CONSTRAINTS];
+    size_t count;
+    bool is_contradictory;
+    uint64_t work; /* rises with the time spent */
+} Constraints;
+
+void constraints_clear(Constraints *system);
+/* Leaves out a constraint that is lost or that finds no room, which can only add solutions. */
+void constraints_add(Constraints *system, Constraint constraint);
+/* Uses up the system. True is a proof; false is not. */
+bool constraints_refute(Constraints *system);
+
+#endif

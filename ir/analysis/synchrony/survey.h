@@ -1,0 +1,61 @@
+/* What the parts of the synchrony analysis know about a function, and their entry points. */
+#ifndef IR_ANALYSIS_SYNCHRONY_SURVEY_H
+#define IR_ANALYSIS_SYNCHRONY_SURVEY_H
+
+#include "ir/analysis/ranges.h"
+#include "ir/analysis/synchrony.h"
+#include "ir/analysis/uniformity.h"
+
+/* The blocks that a warp may run straight after one block: its successors, and then the block where lanes
+ * that went another way are waiting. All lie further on in the outline, but for a loop's header. */
+typedef struct Flow {
+    const IrBlock *next[3];
+    uint32_t count;
+} Flow;
+
+/* A condition that a thread has tested on every way to some block. */
+typedef struct Guard {
+    const IrValue *condition;
+    bool holds;
+    const struct Guard *outer;
+} Guard;
+
+typedef struct Survey {
+    const IrFunction *function;
+    Arena *arena;
+    IrOutline outline;
+    IrUniformity uniformity;
+    const IrRange *ranges;
+    const Flow *flows;    /* by block id */
+    const Guard **guards; /* by block id: the innermost, or NULL */
+} Survey;
+
+/* By block id. Without `control` (see IrUniformity), every branch is taken to divide the warp. */
+Flow *survey_flows(const IrFunction *function, const IrOutline *outline, const IrSpread *control,
+                   Arena *arena);
+const Guard **survey_guards(const IrFunction *function, const IrOutline *outline, Arena *arena);
+
+const IrValue *find_divergent_barrier(const Survey *survey);
+const IrValue *find_barrier_after_exit(const Survey *survey);
+const IrValue *find_wait(const Survey *survey);
+IrHazard find_hazard(const Survey *survey, IrLockstep lockstep);
+
+static inline const IrStep *survey_step(const Survey *survey, const IrBlock *block)
+{
+    return &survey->outline.steps.items[survey->outline.step_of[block->id]];
+}
+
+/* Whether the value is computed within the loop, which is a LOOP step or IR_NO_STEP. */
+static inline bool survey_is_in_loop(const Survey *survey, uint32_t loop, const IrValue *value)
+{
+    return loop != IR_NO_STEP && value->block &&
+           ir_step_holds(&survey->outline, &survey->outline.steps.items[loop], value->block);
+}
+
+/* For a loop's header: which of its two predecessors is the loop's last block. */
+static inline unsigned survey_back_edge(const Survey *survey, const IrBlock *header)
+{
+    return survey_step(survey, header->predecessors.items[1]) >= survey_step(survey, header);
+}
+
+#endif

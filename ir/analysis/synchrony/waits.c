@@ -1,0 +1,251 @@
+/* Finds the loops that may end only when another thread writes.
+ *
+ * A poll is a read that sees other threads' writes (volatile, atomic, or in a loop with a fence), from an
+ * address that need not change, and that the loop does not itself move on. A loop waits if a way out depends
+ * on a poll.
+ */
+#include "ir/analysis/synchrony/survey.h"
+
+/* How a value depends on the loop at hand. */
+typedef struct Dependence {
+    const IrValue *read; /* a read that it depends on and that sees other threads' writes */
+    const IrValue *poll;
+    bool advances; /* it depends on a phi that changes in each iteration, whatever is read */
+} Dependence;
+
+typedef struct Loop {
+    const Survey *survey;
+    uint32_t step;
+    Dependence *dependences; /* by value id */
+    Arena scratch;
+    IrValues values;
+    Map writes; /* by Address */
+    bool has_barrier, has_fence;
+} Loop;
+
+typedef struct Address {
+    const IrValue *root, *index;
+} Address;
+
+typedef struct Writes {
+    unsigned count;
+    bool is_always_stored;
+} Writes;
+
+static Address address_of(const IrValue *access)
+{
+    return (Address){access->access.root, access->operands[0]};
+}
+
+static Writes writes_at(const Loop *loop, const IrValue *access)
+{
+    Address address = address_of(access);
+    const Writes *writes = map_get(&loop->writes, &address, sizeof address);
+    return writes ? *writes : (Writes){0};
+}
+
+static Dependence dependence_of(const Loop *loop, const IrValue *value)
+{
+    return survey_is_in_loop(loop->survey, loop->step, value) ? loop->dependences[value->id]
+                                                              : (Dependence){0};
+}
+
+static const IrValue *without_cast(const IrValue *value)
+{
+    return value->op == IR_BITCAST ? value->operands[0] : value;
+}
+
+/* For a phi of this loop's header, its value in the next iteration; otherwise NULL. */
+static const IrValue *next_value(const Loop *loop, const IrValue *value)
+{
+    const IrBlock *header = loop->survey->outline.steps.items[loop->step].block;
+    return value->op == IR_PHI && value->block == header
+               ? value->operands[survey_back_edge(loop->survey, header)]
+               : NULL;
+}
+
+static bool sees_writes(const Loop *loop, const IrValue *value)
+{
+    if (!ir_is_access(value) || value->op == IR_STORE ||
+        (value->access.space != IR_GLOBAL && value->access.space != IR_SHARED))
+        return false;
+    return value->op != IR_LOAD || value->access.is_volatile || loop->has_fence;
+}
+
+/* A compare-and-swap that expects just what was last seen fails only when another thread succeeds. */
+static bool is_update(const Loop *loop, const IrValue *swap)
+{
+    if (swap->op != IR_COMPARE_SWAP)
+        return false;
+    const IrValue *seen = without_cast(swap->operands[1]);
+    if (next_value(loop, seen))
+        seen = without_cast(next_value(loop, seen));
+    return ir_is_access(seen) && survey_is_in_loop(loop->survey, loop->step, seen) &&
+           seen->access.root == swap->access.root && seen->operands[0] == swap->operands[0];
+}
+
+static bool makes_progress(const Loop *loop, const IrValue *read)
+{
+    if (read->op == IR_LOAD)
+        return writes_at(loop, read).is_always_stored;
+    if (read->op == IR_COMPARE_SWAP)
+        return is_update(loop, read);
+    const IrValue *operand = without_cast(read->operands[1]);
+    switch (read->access.atomic) {
+    case IR_ATOMIC_ADD:
+    case IR_ATOMIC_ADD_FLUSH:
+    case IR_ATOMIC_INCREMENT:
+    case IR_ATOMIC_DECREMENT:
+        /* Drawing tickets from a counter, unless the loop puts them back as a semaphore does. */
+        return !ir_is_constant(operand, 0) && writes_at(loop, read).count == 1;
+    case IR_ATOMIC_EXCHANGE:
+        /* Taking a sum out and putting a larger one in. */
+        operand = operand->op == IR_FLUSH ? operand->operands[0] : operand;
+        return (operand->op == IR_FADD || operand->op == IR_ADD) && dependence_of(loop, operand).read;
+    default:
+        return false;
+    }
+}
+
+static bool ends_by_itself(const Loop *loop, const IrValue *comparison)
+{
+    bool is_ordering = comparison->op >= IR_LT_S && comparison->op <= IR_LE_U;
+    for (int i = 0; i < 2; i++) {
+        const IrValue *one = without_cast(comparison->operands[i]);
+        if (is_update(loop, one) && without_cast(one->operands[1]) == without_cast(comparison->operands[!i]))
+            return true;
+        if (is_ordering && dependence_of(loop, one).advances && !dependence_of(loop, one).read)
+            return true;
+    }
+    return false;
+}
+
+static void include(Dependence *dependence, Dependence other)
+{
+    dependence->read = dependence->read ? dependence->read : other.read;
+    dependence->poll = dependence->poll ? dependence->poll : other.poll;
+    dependence->advances |= other.advances;
+}
+
+/* The conditions that lead to a block within the loop. */
+static Dependence control_of(const Loop *loop, const IrBlock *block)
+{
+    const IrStep *steps = loop->survey->outline.steps.items;
+    Dependence dependence = {0};
+    for (uint32_t at = survey_step(loop->survey, block)->parent; at != loop->step; at = steps[at].parent)
+        if (steps[at].kind != IR_STEP_LOOP)
+            include(&dependence, dependence_of(loop, ir_step_condition(&steps[at])));
+    return dependence;
+}
+
+static Dependence find_dependence(const Loop *loop, const IrValue *value, bool knows_reads)
+{
+    Dependence found = {0};
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        include(&found, dependence_of(loop, value->operands[i]));
+    const IrValue *next = next_value(loop, value);
+    if (next) {
+        /* Following a chain of links advances too. */
+        bool is_link = next->op == IR_LOAD && !ir_has(next->operands[0], IR_LEAF) &&
+                       survey_is_in_loop(loop->survey, loop->step, next->operands[0]);
+        found.advances = knows_reads && next->op != IR_CONSTANT && (!found.read || is_link);
+    } else if (value->op == IR_PHI && !value->block->starts_loop) {
+        ARRAY_EACH (i, value->block->predecessors)
+            include(&found, control_of(loop, value->block->predecessors.items[i]));
+    }
+    if (sees_writes(loop, value))
+        found.read = value;
+    return found;
+}
+
+static const IrValue *find_poll(const Loop *loop, const IrValue *value, const IrValue *inherited)
+{
+    if (value->type == IR_BOOL && value->op != IR_PHI && value->operand_count == 2 &&
+        ends_by_itself(loop, value))
+        return NULL;
+    if (!sees_writes(loop, value))
+        return inherited;
+    return dependence_of(loop, value->operands[0]).advances || makes_progress(loop, value) ? NULL : value;
+}
+
+/* Each stage relies on the finished result of the one before. */
+typedef enum Stage { STAGE_READS, STAGE_ADVANCES, STAGE_POLLS } Stage;
+
+static void propagate(Loop *loop, Stage stage)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        ARRAY_EACH (i, loop->values) {
+            const IrValue *value = loop->values.items[i];
+            Dependence *known = &loop->dependences[value->id];
+            Dependence found = find_dependence(loop, value, stage != STAGE_READS);
+            found.poll = stage == STAGE_POLLS ? find_poll(loop, value, found.poll) : NULL;
+            changed |= (found.read && !known->read) || (found.poll && !known->poll) ||
+                       found.advances > known->advances;
+            include(known, found);
+        }
+    }
+}
+
+static void note_value(Loop *loop, const IrStep *step, IrValue *value)
+{
+    ARRAY_PUSH(&loop->scratch, loop->values, value);
+    loop->dependences[value->id] = (Dependence){0};
+    loop->has_barrier |= value->op == IR_BARRIER;
+    loop->has_fence |= value->op == IR_FENCE;
+    if (!ir_is_access(value) || value->op == IR_LOAD)
+        return;
+    Address address = address_of(value);
+    void **place = map_place(&loop->writes, &loop->scratch, &address, sizeof address);
+    Writes *writes = *place = *place ? *place : ARENA_NEW(&loop->scratch, Writes);
+    writes->count++;
+    writes->is_always_stored |= value->op == IR_STORE && step->parent == loop->step &&
+                                !survey_is_in_loop(loop->survey, loop->step, address.index) &&
+                                survey_is_in_loop(loop->survey, loop->step, value->operands[1]);
+}
+
+static const IrValue *judge(Loop *loop)
+{
+    bool reads = false;
+    ARRAY_EACH (i, loop->values)
+        reads |= sees_writes(loop, loop->values.items[i]);
+    if (!reads || loop->has_barrier)
+        return NULL;
+    for (Stage stage = STAGE_READS; stage <= STAGE_POLLS; stage++)
+        propagate(loop, stage);
+
+    const IrValue *poll = NULL;
+    bool is_counted = false, walks_memory = false;
+    ARRAY_EACH (i, loop->values) {
+        const IrValue *value = loop->values.items[i];
+        const IrStep *step = survey_step(loop->survey, value->block);
+        walks_memory |= ir_is_access(value) && dependence_of(loop, value->operands[0]).advances;
+        if (value == value->block->last &&
+            (step->leave == IR_LEAVE_EXIT || (step->leave == IR_LEAVE_BREAK && step->loop == loop->step))) {
+            Dependence way_out = control_of(loop, value->block);
+            poll = poll ? poll : way_out.poll;
+            is_counted |= way_out.advances && !way_out.read;
+        }
+    }
+    /* A search that a flag may cut short does not wait. A poll with a time limit does. */
+    return is_counted && walks_memory ? NULL : poll;
+}
+
+const IrValue *find_wait(const Survey *survey)
+{
+    Dependence *dependences = ARENA_ARRAY(survey->arena, Dependence, survey->function->value_count);
+    const IrStep *steps = survey->outline.steps.items;
+    const IrValue *wait = NULL;
+    for (uint32_t index = 0; index < survey->outline.steps.count && !wait; index++) {
+        if (steps[index].kind != IR_STEP_LOOP)
+            continue;
+        Loop loop = {.survey = survey, .step = index, .dependences = dependences};
+        for (const IrStep *step = &steps[index]; step < &steps[steps[index].end]; step++)
+            if (step->kind == IR_STEP_BLOCK)
+                IR_EACH_VALUE (value, step->block)
+                    note_value(&loop, step, value);
+        wait = judge(&loop);
+        arena_free(&loop.scratch);
+    }
+    return wait;
+}

@@ -14,7 +14,7 @@ enum { NX = 300, NY = 200, CELLS = NX * NY, STEPS = 400, BLOCK_SIDE = 16 };
 /* Gravity times the square of the time step, 1 s, over the square of the cell size, 100 m. */
 static const float RATE = 9.81F / (100.0F * 100.0F);
 /* In metres. The device computes in single precision, and the host in double. */
-static const double TOLERANCE = 1e-4;
+static const double TOLERANCE = 1e-5;
 
 static void check(Ptx2clStatus status)
 {

@@ -107,9 +107,12 @@ static void copy_body(Inliner *inliner, Instance *instance)
             copy->successors[copy->successor_count++] = blocks[block->successors[i]->id];
         ARRAY_EACH (i, block->predecessors)
             ARRAY_PUSH(target->arena, copy->predecessors, blocks[block->predecessors.items[i]->id]);
-        IR_EACH_VALUE (value, copy)
+        IR_EACH_VALUE (value, copy) {
             for (uint32_t i = 0; i < value->operand_count; i++)
                 value->operands[i] = copies[value->operands[i]->id];
+            if (ir_is_access(value) && value->access.root)
+                value->access.root = copies[value->access.root->id];
+        }
     }
     arena_free(&scratch);
 }

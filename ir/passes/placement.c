@@ -93,12 +93,13 @@ static void place(IrFunction *function, IrPlacement *placements, IrBlock *block,
     IrPlacement *placement = &placements[block->id];
     IrBlock *parent = common_ancestor(placements, block), *home = placement->home;
     placement->entries = (uint32_t)block->predecessors.count - (placement->loop == block);
-    bool follows_loop = placements[parent->id].loop != home;
+    bool is_latch = block->successor_count == 1 && block->successors[0] == home;
+    bool follows_loop = !is_latch && placements[parent->id].loop != home;
     placement->is_follower = follows_loop || placement->entries > 1;
     if (follows_loop) {
         for (parent = placements[parent->id].loop; placements[parent->id].home != home;)
             parent = placements[parent->id].home;
-    } else if (block->successor_count == 1 && block->successors[0] == home) {
+    } else if (is_latch) {
         parent = home;
         placement->is_follower = true;
     } else if (placements[parent->id].depth >= MOST_NESTED_IFS && nests(placements, parent)) {

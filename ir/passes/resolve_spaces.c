@@ -124,8 +124,8 @@ static void set_root(IrBuilder *builder, IrValue *access, IrVariable *variable, 
     access->access.scale = 1;
 }
 
-/* Puts the access in the second arm of a new if, and returns a copy of it in the first. */
-static IrValue *split_access(IrFunction *function, IrValue *access, IrValue *condition)
+/* Replaces the access by an if with a copy of it in each arm: the first for where the condition holds. */
+static void split_access(IrFunction *function, IrValue *access, IrValue *condition, IrValue *copies[2])
 {
     IrBuilder head = {function, access->block, NULL, access->location}, first = head, second = head;
     IrBlock *join = ir_split_block(function, access);
@@ -133,7 +133,6 @@ static IrValue *split_access(IrFunction *function, IrValue *access, IrValue *con
     second.block = ir_new_block(function);
     ir_branch(&head, condition, first.block, second.block);
 
-    IrValue *copies[2];
     for (int arm = 0; arm < 2; arm++) {
         IrBuilder *builder = arm ? &second : &first;
         copies[arm] = ir_build(builder, access->op, access->type, access->operand_count, access->operands);
@@ -148,13 +147,6 @@ static IrValue *split_access(IrFunction *function, IrValue *access, IrValue *con
         phi->operands[1] = copies[1];
         ir_replace(access, phi);
     }
-    return copies[0];
-}
-
-/* The copy that split_access leaves in the second arm, given the one in the first. */
-static IrValue *other_copy(const IrValue *copy)
-{
-    return copy->block->predecessors.items[0]->successors[1]->first;
 }
 
 /* For an access that is known to be in the space, at an address that starts from `base`. */
@@ -164,10 +156,11 @@ static void root_in_space(IrFunction *function, IrValue *access, const Space *sp
     if (space->dynamic && space->size) {
         IrValue *is_static =
             ir_binary_constant(&builder, IR_LT_U, access->operands[0], base + dynamic_start(space));
-        IrValue *in_static = split_access(function, access, is_static);
-        access = other_copy(in_static);
-        builder = ir_builder_before(function, in_static);
-        set_root(&builder, in_static, space->merged, base);
+        IrValue *copies[2];
+        split_access(function, access, is_static, copies);
+        builder = ir_builder_before(function, copies[0]);
+        set_root(&builder, copies[0], space->merged, base);
+        access = copies[1];
         builder = ir_builder_before(function, access);
     }
     if (space->dynamic)
@@ -193,10 +186,10 @@ static void resolve_access(Resolver *resolver, IrValue *access)
     for (const Space *space = resolver->spaces; space < resolver->spaces + 2; space++) {
         if (may_reach(access, space)) {
             IrBuilder builder = ir_builder_before(function, access);
-            IrValue *inside =
-                split_access(function, access, is_in_window(&builder, access->operands[0], space));
-            access = other_copy(inside);
-            root_in_space(function, inside, space, space->window);
+            IrValue *copies[2];
+            split_access(function, access, is_in_window(&builder, access->operands[0], space), copies);
+            root_in_space(function, copies[0], space, space->window);
+            access = copies[1];
         }
     }
     access->access.space = IR_GLOBAL;

@@ -69,13 +69,16 @@ static bool follow_constant(IrBlock *block)
     return true;
 }
 
-static bool absorb_successor(IrBlock *block)
+static bool absorb_successor(IrFunction *function, IrBlock *block)
 {
     IrBlock *next = block->successors[0];
     if (!is_only_reached_from(next, block))
         return false;
-    IR_EACH_PHI (phi, next)
-        ir_replace(phi, ir_resolve(phi->operands[0]));
+    IR_EACH_PHI (phi, next) {
+        /* In a loop that has just lost its entry, a phi may be left with only itself. */
+        IrValue *only = ir_resolve(phi->operands[0]);
+        ir_replace(phi, only == phi ? ir_undefined(function, phi->type) : only);
+    }
     move_instructions(next, block);
     IrValue *terminator = next->last;
     ir_remove(block->last);
@@ -122,7 +125,7 @@ static bool convert_to_selects(IrFunction *function, IrBlock *block)
     for (int edge = 0; edge < 2; edge++) {
         IrBlock *arm = block->successors[edge];
         last[edge] = is_short_arm(arm, block) ? arm : block;
-        ends[edge] = last[edge] == arm ? arm->successors[0] : arm;
+        ends[edge] = last[edge] == block ? arm : arm->successors[0];
     }
     if (ends[0] != ends[1])
         return false;
@@ -162,7 +165,7 @@ static bool chain_tests(IrFunction *function, IrBlock *block, uint32_t edge)
 static bool simplify_block(IrFunction *function, IrBlock *block)
 {
     if (block->successor_count < 2)
-        return block->successor_count && absorb_successor(block);
+        return block->successor_count && absorb_successor(function, block);
     return follow_constant(block) || convert_to_selects(function, block) || skip_empty_arm(block, 0) ||
            skip_empty_arm(block, 1) || chain_tests(function, block, 0) || chain_tests(function, block, 1);
 }

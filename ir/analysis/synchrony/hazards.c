@@ -113,13 +113,11 @@ static void leave(Search *search, const IrBlock *block, const IrBlock *origin, u
 {
     const Survey *survey = search->survey;
     const IrStep *step = survey_step(survey, block);
-    if (step->leave == IR_LEAVE_REPEAT) {
-        if (ir_step_holds(&survey->outline, &survey->outline.steps.items[step->loop], origin))
-            repeated[step->loop] = origin->id + 1;
-        return;
-    }
+    bool repeats = step->leave == IR_LEAVE_REPEAT;
+    if (repeats && ir_step_holds(&survey->outline, &survey->outline.steps.items[step->loop], origin))
+        repeated[step->loop] = origin->id + 1;
     const Flow *flow = &survey->flows[block->id];
-    for (uint32_t i = 0; i < flow->count; i++) {
+    for (uint32_t i = repeats; i < flow->count; i++) {
         if (search->visited[flow->next[i]->id] != search->walk_count)
             ARRAY_PUSH(&search->scratch, search->unvisited, flow->next[i]);
         search->visited[flow->next[i]->id] = search->walk_count;

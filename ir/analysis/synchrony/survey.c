@@ -1,10 +1,12 @@
 /* Finds the order in which a warp in lock-step runs blocks, and the conditions that hold in each. */
 #include "ir/analysis/synchrony/survey.h"
 
-/* Where other lanes go on once those in the block have fallen out of their arm, broken or exited. */
+/* Where other lanes go on once those in the block have fallen out of their arm, broken or exited. The lanes
+ * that repeat a loop with no break can only end by exiting too. */
 static const IrBlock *find_waiting(const IrOutline *outline, const IrSpread *control, const IrStep *step)
 {
-    if (step->leave == IR_LEAVE_NEXT || step->leave == IR_LEAVE_REPEAT)
+    if (step->leave == IR_LEAVE_NEXT ||
+        (step->leave == IR_LEAVE_REPEAT && step->block->successors[0]->loop_exit))
         return NULL;
     for (uint32_t at = step->parent; at != IR_NO_STEP; at = outline->steps.items[at].parent) {
         const IrStep *around = &outline->steps.items[at];

@@ -1,0 +1,140 @@
+/* Runs random kernels before and after the passes. Their writes to global memory must be the same, every
+ * value must lie in the range that was found for it, and the text form must read back as it was written.
+ */
+#include "ir/analysis/ranges.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/pipeline.h"
+#include "ir/print.h"
+#include "ir/read.h"
+#include "ir/verify.h"
+#include "testsuite/ir/tools/interpreter.h"
+#include "testsuite/ir/tools/programs.h"
+#include "testsuite/ir/tools/seeds.h"
+
+#include <string.h>
+
+enum { LAUNCHES = 4 };
+
+typedef struct Trial {
+    Arena *arena;
+    Text *failure;
+    Diagnostics diagnostics;
+    Thread launches[LAUNCHES];
+    uint64_t expected[LAUNCHES];
+} Trial;
+
+static Thread choose_launch(Random *random, IrType address_type)
+{
+    Thread thread = {.checks_bounds = true};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t size = one_in(random, 3) ? IR_MAX_BLOCK_THREADS : 1 + random_below(random, 64);
+        uint32_t blocks = one_in(random, 3) ? (axis ? 65535 : INT32_MAX) : 1 + random_below(random, 9);
+        thread.specials[IR_BLOCK_SIZE + axis] = size;
+        thread.specials[IR_GRID_SIZE + axis] = blocks;
+        thread.specials[IR_THREAD_ID + axis] = one_in(random, 2) ? size - 1 : random_below(random, size);
+        thread.specials[IR_BLOCK_ID + axis] = one_in(random, 2) ? blocks - 1 : random_below(random, blocks);
+    }
+    for (unsigned slot = 0; slot < PARAMETER_BYTES / 8; slot++) {
+        uint64_t buffer = (address_type == IR_I64 ? 0x7F00000000U : 0x70000000U) +
+                          ((uint64_t)random_below(random, 3) << 28);
+        uint64_t bits =
+            slot < POINTER_PARAMETERS ? buffer : random_edge(random, 8U << random_below(random, 4));
+        for (unsigned i = 0; i < 8; i++)
+            thread.parameters[8 * slot + i] = (uint8_t)(bits >> 8 * i);
+    }
+    return thread;
+}
+
+/* A phi may hold anything on a path that never uses it. */
+static void check_range(Thread *thread, const IrValue *value, uint64_t result, uint64_t address)
+{
+    (void)address;
+    IrRange range = ((const IrRange *)thread->context)[value->id];
+    int64_t number = ir_sign_extend(result, value->type);
+    if (ir_is_integer(value->type) && value->op != IR_PHI &&
+        (number < range.low || number > range.high || ir_trailing_zeros(result) < range.zeros))
+        thread->fault = "a value lies outside its range";
+}
+
+static const char *find_difference(Trial *trial, const IrFunction *function, IrRange *ranges)
+{
+    if (!function || !ir_verify(function, &trial->diagnostics))
+        return text_string(&trial->diagnostics.messages);
+    for (size_t i = 0; i < LAUNCHES; i++) {
+        Thread thread = trial->launches[i];
+        thread.observer = ranges ? check_range : NULL;
+        thread.context = ranges;
+        run_thread(&thread, function);
+        if (thread.fault || thread.effect_hash != trial->expected[i])
+            return thread.fault ? thread.fault : "the writes differ";
+    }
+    return NULL;
+}
+
+static bool check(Trial *trial, const IrFunction *function, IrRange *ranges, const char *stage)
+{
+    const char *difference = find_difference(trial, function, ranges);
+    if (difference)
+        text_printf(trial->failure, "after %s: %s\n", stage, difference);
+    if (difference && function)
+        ir_print_function(trial->failure, function);
+    return !difference;
+}
+
+static void check_text(Trial *trial, const IrFunction *function)
+{
+    Text first = {0}, second = {0};
+    ir_print_function(&first, function);
+    const Source *source = source_create(trial->arena, "printed", text_string(&first), first.length);
+    const IrModule *module = ir_read_module(trial->arena, source, 0, first.length, &trial->diagnostics);
+    if (check(trial, module ? module->functions.items[0] : NULL, NULL, "reading the text back") && module) {
+        ir_print_function(&second, module->functions.items[0]);
+        if (strcmp(text_string(&first), text_string(&second)) != 0)
+            text_printf(trial->failure, "this text:\n%s\nreads back as:\n%s", text_string(&first),
+                        text_string(&second));
+    }
+    text_free(&first);
+    text_free(&second);
+}
+
+static void check_stages(Trial *trial, const IrFunction *kernel)
+{
+    static const char *const stages[] = {"inline_calls",   "simplify",      "promote_locals", "infer_types",
+                                         "resolve_spaces", "scale_indices", "make_reducible"};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        const IrFunction *function = ir_prepare_kernel(kernel, stages[i], trial->arena, &trial->diagnostics);
+        if (!check(trial, function, NULL, stages[i]))
+            return;
+    }
+}
+
+static void test(Random *random, Arena *arena, Text *failure, void *context)
+{
+    (void)context;
+    Trial trial = {.arena = arena, .failure = failure};
+    const IrFunction *kernel = generate_program(random, arena);
+    for (size_t i = 0; i < LAUNCHES; i++) {
+        Thread thread = trial.launches[i] = choose_launch(random, kernel->address_type);
+        run_thread(&thread, kernel);
+        trial.expected[i] = thread.effect_hash;
+    }
+    IrFunction *function = ir_prepare_kernel(kernel, NULL, arena, &trial.diagnostics);
+    if (find_difference(&trial, function, NULL))
+        check_stages(&trial, kernel);
+    if (!failure->length &&
+        check(&trial, function, function ? ir_find_ranges(function, arena) : NULL, "the pipeline")) {
+        check_text(&trial, function);
+        ir_name_global_ids(function);
+        ir_narrow_indices(function);
+        ir_simplify(function);
+        ir_close_loops(function);
+        check(&trial, function, NULL, "naming global ids and narrowing indices");
+        check_text(&trial, ir_inline_calls(kernel, arena, &trial.diagnostics));
+    }
+    text_free(&trial.diagnostics.messages);
+}
+
+int main(int argc, char **argv)
+{
+    return run_seeds(argc, argv, test, NULL);
+}

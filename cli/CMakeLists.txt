@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(ptx2cl ${sources})
+set_target_properties(ptx2cl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_compile_definitions(ptx2cl PRIVATE PTX2CL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ptx2cl PRIVATE ptx2cl_frontend ptx2cl_emitters ptx2cl_ir ptx2cl_runtime)
+install(TARGETS ptx2cl)

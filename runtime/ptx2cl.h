@@ -33,7 +33,7 @@ typedef enum Ptx2clStatus {
     PTX2CL_ERROR_OPENCL     /* another OpenCL call fails; the text names the call and the error */
 } Ptx2clStatus;
 
-/* Explains the calling thread's latest failure. Valid until its next failure. */
+/* Explains the calling thread's latest failure. Valid until its next call into the library. */
 const char *ptx2cl_error_text(void);
 
 /* ---- Devices ---- */

@@ -1,0 +1,72 @@
+/* Reads inputs, and writes outputs so that a failure leaves the old ones as they were. */
+#include "cli/files.h"
+
+#include "cli/messages.h"
+#include "cli/system.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+static bool read_stream(FILE *file, const char *name, uint64_t most, const char *what, Text *contents)
+{
+    char piece[1 << 16];
+    do {
+        size_t length = fread(piece, 1, sizeof piece, file);
+        if (ferror(file))
+            return print_error("cannot read %s: %s", name, strerror(errno));
+        if (contents->length + length > most)
+            return print_error("%s is too large: %" PRIu64 " bytes is the limit for %s", name, most, what);
+        text_append(contents, piece, length);
+    } while (!feof(file));
+    return true;
+}
+
+bool read_file(const char *path, uint64_t most, const char *what, Text *contents)
+{
+    if (is_standard(path) && feof(stdin))
+        return print_error("stdin is named twice, and can be read only once");
+    if (is_standard(path))
+        return read_stream(stdin, "stdin", most, what, contents);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return print_error("cannot read %s: %s", path, strerror(errno));
+    bool is_read = read_stream(file, path, most, what, contents);
+    fclose(file);
+    return is_read;
+}
+
+static bool cannot_write(const char *path)
+{
+    return print_error("cannot write %s: %s", is_standard(path) ? "to stdout" : path, strerror(errno));
+}
+
+bool check_output(const char *output, const char *input)
+{
+    if (!is_standard(output) && system_is_same_file(output, is_standard(input) ? "/dev/stdin" : input))
+        return print_error("the output %s is the input, and would replace it", output);
+    return system_can_write(output) || cannot_write(output);
+}
+
+bool write_outputs(const Output *outputs, size_t count)
+{
+    Arena arena = {0};
+    StagedFile *files = ARENA_ARRAY(&arena, StagedFile, count);
+    bool is_done = true;
+    for (size_t i = 0; i < count && is_done; i++)
+        is_done = system_stage_file(outputs[i].path, outputs[i].contents.bytes, outputs[i].contents.length,
+                                    &files[i]) ||
+                  cannot_write(outputs[i].path);
+    for (size_t i = 0; i < count && is_done; i++)
+        is_done = system_commit_file(&files[i]) || cannot_write(outputs[i].path);
+    for (size_t i = 0; i < count; i++)
+        system_finish_file(&files[i]);
+    arena_free(&arena);
+    return is_done;
+}

@@ -1,0 +1,95 @@
+/* The ptx2cl program: its help, and the choice of a command. */
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/system.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: ptx2cl INPUT [OPTION]...                  translate PTX to an OpenCL C module\n"
+    "       ptx2cl run INPUT KERNEL --grid X[,Y[,Z]] --block X[,Y[,Z]] [OPTION]... ARG...\n"
+    "                                                 run a kernel of a PTX file or of a module\n"
+    "       ptx2cl devices                            list the OpenCL devices\n"
+    "       ptx2cl --help | --version\n"
+    "An INPUT of - is stdin.\n"
+    "\n"
+    "Translating:\n"
+    "  -o OUT                   write to OUT, not to stdout\n"
+    "  --kernel NAME            translate only this kernel; may be repeated\n"
+    "  --mapping thread|block   emit only this form\n"
+    "  --standalone             emit the thread form with CUDA's parameter list, for any OpenCL host\n"
+    "  --emit cl|ir|json        OpenCL C (the default), the IR, or the kernels' arguments\n"
+    "  --dump-after PASS        with --emit ir, stop after this pass\n"
+    "  --lockstep auto|on|off   where a warp's threads may rely on running in step: in shared and\n"
+    "                           volatile memory (the default), in global memory too, or nowhere\n"
+    "  --keep-going             write the kernels that translate, though others do not\n"
+    "\n"
+    "Running:\n"
+    "  --grid, --block          the launch's shape, as in CUDA\n"
+    "  --shared BYTES           dynamic shared memory\n"
+    "  --device SPEC            an index, cpu, gpu or part of a name; by default $PTX2CL_DEVICE,\n"
+    "                           else the first GPU, else the first device\n"
+    "  --mapping thread|block   run this form; by default block on a CPU and thread elsewhere\n"
+    "  --lockstep auto|on|off   as above, when INPUT is PTX\n"
+    "  --buffer NAME=FILE       a buffer that holds raw bytes, or a NumPy array if FILE ends in .npy\n"
+    "  --buffer NAME=zeros:BYTES\n"
+    "  --save NAME=FILE         write the buffer as it stands after the first launch\n"
+    "  --repeat N               then launch N more times, and print the median time\n"
+    "\n"
+    "There is one ARG for each of the kernel's parameters:\n"
+    "  i32:-7  u8:0xff  f64:1e-3   a number of type i8, i16, i32, i64, u8, u16, u32, u64, f32 or f64\n"
+    "  42  0.5                     a number, where the parameter's type is certain\n"
+    "  @NAME  @NAME+BYTES  0       a pointer into a buffer, or null\n"
+    "  '{@x,i32:5,{f32:1,f32:2}}'  a struct, with natural alignment\n"
+    "\n"
+    "Examples:\n"
+    "  ptx2cl solver.ptx -o solver.cl\n"
+    "  ptx2cl run solver.cl scale --grid 4 --block 256 --buffer x=in.npy --save x=out.npy @x 1000 0.5\n"
+    "\n"
+    "Exit status: 0 done, 1 bad input or a failed run, 2 bad usage.\n";
+
+static bool has_word(char **words, const char *word)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, word) == 0)
+            return true;
+    return false;
+}
+
+static ExitStatus dispatch(char **words)
+{
+    if (has_word(words, "--help") || has_word(words, "-h")) {
+        fputs(help, stdout);
+        return EXIT_DONE;
+    }
+    if (has_word(words, "--version")) {
+        puts("ptx2cl " PTX2CL_VERSION);
+        return EXIT_DONE;
+    }
+    if (!*words) {
+        fputs(help, stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(*words, "run") == 0)
+        return command_run(words + 1);
+    if (strcmp(*words, "devices") == 0)
+        return command_devices(words + 1);
+    if (strcmp(*words, "inspect") == 0 || strcmp(*words, "extract") == 0 || strcmp(*words, "verify") == 0) {
+        print_usage_error("there is no command '%s'; for a file of that name, write ./%s", *words, *words);
+        return EXIT_USAGE;
+    }
+    return command_translate(words);
+}
+
+int main(int count, char **words)
+{
+    system_start();
+    ExitStatus status = dispatch(count > 0 ? words + 1 : words);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        print_error("cannot write to stdout: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
+    return (int)status;
+}

@@ -1,0 +1,80 @@
+/* Scans a command line. */
+#include "cli/options.h"
+
+#include "cli/messages.h"
+#include "cli/numbers.h"
+
+#include <string.h>
+
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] && !looks_like_number(word);
+}
+
+/* Moves `*words` on to the option's value, if that is a word of its own. */
+static bool scan_option(char ***words, const Option *option, Arena *arena)
+{
+    const char *word = **words;
+    size_t length = strcspn(word, "=");
+    while (option->name && (strlen(option->name) != length || strncmp(option->name, word, length) != 0))
+        option++;
+    if (!option->name)
+        return print_usage_error("unknown option '%s'", word);
+    if (option->flag) {
+        *option->flag = true;
+        return !word[length] || print_usage_error("%s takes no value", option->name);
+    }
+
+    const char *value = word[length] ? word + length + 1 : *++*words;
+    if (!value || !*value || (!word[length] && strncmp(value, "--", 2) == 0))
+        return print_usage_error("%s needs a value", option->name);
+    if (option->values)
+        ARRAY_PUSH(arena, *option->values, value);
+    else if (*option->value)
+        return print_usage_error("%s is given twice", option->name);
+    else
+        *option->value = value;
+    return true;
+}
+
+bool scan_options(char **words, const Option *options, Words *operands, Arena *arena)
+{
+    for (bool has_options = true; *words; words++) {
+        if (has_options && strcmp(*words, "--") == 0)
+            has_options = false;
+        else if (!has_options || !is_option(*words))
+            ARRAY_PUSH(arena, *operands, *words);
+        else if (!scan_option(&words, options, arena))
+            return false;
+    }
+    return true;
+}
+
+bool read_choice(const char *option, const char *value, const char *const *choices, int *index)
+{
+    if (!value)
+        return true;
+    for (*index = 0; choices[*index]; ++*index)
+        if (strcmp(value, choices[*index]) == 0)
+            return true;
+    Text list = {0};
+    for (size_t i = 0; choices[i]; i++)
+        text_printf(&list, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+    print_usage_error("%s takes %s, not '%s'", option, text_string(&list), value);
+    text_free(&list);
+    return false;
+}
+
+bool read_form_options(const char *mapping, const char *lockstep, OpenclOptions *options)
+{
+    static const char *const locksteps[] = {
+        [IR_LOCKSTEP_AUTO] = "auto", [IR_LOCKSTEP_ON] = "on", [IR_LOCKSTEP_OFF] = "off", NULL};
+    int is_block = 0, rule = IR_LOCKSTEP_AUTO;
+    if (!read_choice("--mapping", mapping, (const char *[]){"thread", "block", NULL}, &is_block) ||
+        !read_choice("--lockstep", lockstep, locksteps, &rule))
+        return false;
+    if (mapping)
+        options->forms = is_block ? OPENCL_BLOCK_FORM : OPENCL_THREAD_FORM;
+    options->lockstep = (IrLockstep)rule;
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Sorts a command's words into options and operands. A function that returns false has printed a usage error.
+ */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli/compile.h"
+
+typedef ARRAY(const char *) Words;
+
+/* Exactly one of the three places is set. */
+typedef struct Option {
+    const char *name;
+    bool *flag;
+    const char **value; /* may be given once */
+    Words *values;
+} Option;
+
+/* `options` ends with a zeroed one. A value is the next word or follows `=`. After `--` all words are
+ * operands, and so is a negative number anywhere. */
+bool scan_options(char **words, const Option *options, Words *operands, Arena *arena);
+
+/* Gives the value's index in `choices`, which ends with NULL. A NULL value leaves `*index` as it is. */
+bool read_choice(const char *option, const char *value, const char *const *choices, int *index);
+/* Reads the two options that translating and running share. Either may be NULL. */
+bool read_form_options(const char *mapping, const char *lockstep, OpenclOptions *options);
+
+#endif

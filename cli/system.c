@@ -1,0 +1,216 @@
+/* The compiler side's operating-system calls, for POSIX. */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): shows POSIX under -std=c11 */
+
+#include "cli/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, PERMISSIONS = 0777, NEW_FILE_PERMISSIONS = 0666 };
+
+void system_start(void)
+{
+    /* A file that outgrows `ulimit -f` is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+/* A signal handler has no other way to get it. */
+static const char *volatile crash_message;
+
+static void explain_crash(int number)
+{
+    (void)number;
+    ssize_t written = write(STDERR_FILENO, crash_message, strlen(crash_message));
+    (void)written;
+    _exit(EXIT_FAILURE);
+}
+
+void system_explain_crashes(const char *message)
+{
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
+    crash_message = message;
+    struct sigaction action = {.sa_handler = explain_crash};
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sigaction(signals[i], &action, NULL);
+}
+
+double system_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* The length of the path up to and with its last slash. */
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* The path of `name` in the folder that holds `path`. The caller frees it. */
+static char *beside(const char *path, const char *name)
+{
+    Text result = {0};
+    text_append(&result, path, name[0] == '/' ? 0 : folder_length(path));
+    text_put(&result, name);
+    return result.bytes;
+}
+
+/* Unlike realpath, this also follows a link to a file that is not there yet. The caller frees the result. */
+static char *follow_links(const char *path)
+{
+    char *target = beside("", path), link[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MAX_LINKS && (length = readlink(target, link, sizeof link - 1)) >= 0; i++) {
+        link[length] = '\0';
+        char *next = beside(target, link);
+        free(target);
+        target = next;
+    }
+    return target;
+}
+
+static bool is_same_node(const struct stat *left, const struct stat *right)
+{
+    return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
+}
+
+static bool is_same_place(const char *left, const char *right)
+{
+    char *left_folder = beside(left, "."), *right_folder = beside(right, ".");
+    struct stat left_node, right_node;
+    bool is_same = strcmp(left + folder_length(left), right + folder_length(right)) == 0 &&
+                   stat(left_folder, &left_node) == 0 && stat(right_folder, &right_node) == 0 &&
+                   is_same_node(&left_node, &right_node);
+    free(left_folder);
+    free(right_folder);
+    return is_same;
+}
+
+bool system_is_same_file(const char *left, const char *right)
+{
+    struct stat left_node, right_node;
+    if (stat(left, &left_node) == 0 && stat(right, &right_node) == 0)
+        return S_ISREG(left_node.st_mode) && is_same_node(&left_node, &right_node);
+    char *left_target = follow_links(left), *right_target = follow_links(right);
+    bool is_same = is_same_place(left_target, right_target);
+    free(left_target);
+    free(right_target);
+    return is_same;
+}
+
+/* The descriptor behind a path such as /dev/stdout, or -1. Replacing the file that it is redirected to would
+ * lose what `>>` is meant to keep. */
+static int standard_stream(const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return STDOUT_FILENO;
+    struct stat node, stream;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (stat(path, &node) == 0 && fstat(descriptor, &stream) == 0 && is_same_node(&node, &stream))
+            return descriptor;
+    return -1;
+}
+
+bool system_can_write(const char *path)
+{
+    if (standard_stream(path) >= 0)
+        return true;
+    struct stat node;
+    if (stat(path, &node) == 0) {
+        errno = EISDIR;
+        if (S_ISDIR(node.st_mode) || access(path, W_OK) != 0)
+            return false;
+        if (!S_ISREG(node.st_mode))
+            return true;
+    } else if (errno != ENOENT) {
+        return false;
+    }
+    char *target = follow_links(path), *folder = beside(target, ".");
+    bool can_create = access(folder, W_OK) == 0;
+    free(target);
+    free(folder);
+    return can_create;
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t length)
+{
+    while (length) {
+        ssize_t written = write(descriptor, bytes, length);
+        if (written < 0 && errno != EINTR)
+            return false;
+        if (written > 0) {
+            bytes += written;
+            length -= (size_t)written;
+        }
+    }
+    return true;
+}
+
+/* Some file systems report a full disk only on closing. */
+static bool close_after(int descriptor, bool is_written)
+{
+    int error = errno;
+    if (close(descriptor) != 0)
+        return false;
+    errno = error;
+    return is_written;
+}
+
+static mode_t new_file_permissions(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return NEW_FILE_PERMISSIONS & ~mask;
+}
+
+bool system_stage_file(const char *path, const char *bytes, size_t length, StagedFile *file)
+{
+    int descriptor = standard_stream(path);
+    if (descriptor >= 0)
+        return write_all(descriptor, bytes, length);
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        descriptor = open(path, O_WRONLY);
+        return descriptor >= 0 && close_after(descriptor, write_all(descriptor, bytes, length));
+    }
+
+    file->target = follow_links(path);
+    char *temporary = beside(file->target, ".ptx2cl-XXXXXX");
+    descriptor = mkstemp(temporary);
+    if (descriptor < 0) {
+        free(temporary);
+        return false;
+    }
+    file->temporary = temporary;
+    /* A file system without permissions, such as FAT, may refuse this, and loses nothing by it. */
+    (void)fchmod(descriptor, exists ? old.st_mode & PERMISSIONS : new_file_permissions());
+    return close_after(descriptor, write_all(descriptor, bytes, length));
+}
+
+bool system_commit_file(StagedFile *file)
+{
+    if (file->temporary && rename(file->temporary, file->target) != 0)
+        return false;
+    free(file->temporary);
+    file->temporary = NULL;
+    return true;
+}
+
+void system_finish_file(StagedFile *file)
+{
+    if (file->temporary)
+        unlink(file->temporary);
+    free(file->temporary);
+    free(file->target);
+}

@@ -1,0 +1,30 @@
+/* All that the compiler's side asks of the operating system. A function that returns false or NULL sets
+ * errno. */
+#ifndef CLI_SYSTEM_H
+#define CLI_SYSTEM_H
+
+#include "ir/support/text.h"
+
+#include <stdbool.h>
+
+void system_start(void);
+/* From now on a crash prints `message` and exits with status 1. */
+void system_explain_crashes(const char *message);
+double system_milliseconds(void);
+
+/* Whether the paths lead to one regular file, or to one place where a file would be made. */
+bool system_is_same_file(const char *left, const char *right);
+
+/* An output goes to its place in two steps. The first may fail, and changes nothing that the user has. */
+typedef struct StagedFile {
+    char *temporary, *target; /* NULL for a device or a pipe, which is written at once */
+} StagedFile;
+
+/* In these two, a path of "-" is stdout. */
+bool system_can_write(const char *path);
+bool system_stage_file(const char *path, const char *bytes, size_t length, StagedFile *file);
+bool system_commit_file(StagedFile *file);
+/* Removes the temporary file unless it was committed. A zeroed StagedFile is ignored. */
+void system_finish_file(StagedFile *file);
+
+#endif

@@ -1,0 +1,91 @@
+/* ptx2cl INPUT: translates a file. */
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/input.h"
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "ir/passes/pipeline.h"
+
+typedef struct Request {
+    const char *input, *output;
+    CompileOptions options;
+} Request;
+
+static bool check_combination(const CompileOptions *options)
+{
+    if (options->opencl.is_standalone && options->opencl.forms == OPENCL_BLOCK_FORM)
+        return print_usage_error("--standalone emits the thread form, so it cannot go with --mapping block");
+    if (!options->dump_after)
+        return true;
+    if (options->emit != EMIT_IR)
+        return print_usage_error("--dump-after needs --emit ir");
+    if (ir_is_pass_name(options->dump_after))
+        return true;
+    Text passes = {0};
+    ir_list_passes(&passes);
+    print_usage_error("there is no pass '%s'; the passes are %s", options->dump_after, text_string(&passes));
+    text_free(&passes);
+    return false;
+}
+
+static bool read_request(char **words, Request *request, Arena *arena)
+{
+    static const char *const emits[] = {[EMIT_OPENCL] = "cl", [EMIT_IR] = "ir", [EMIT_JSON] = "json", NULL};
+    CompileOptions *options = &request->options;
+    const char *mapping = NULL, *lockstep = NULL, *emit = NULL;
+    Words operands = {0}, kernels = {0};
+    const Option table[] = {
+        {"-o", .value = &request->output},
+        {"--kernel", .values = &kernels},
+        {"--mapping", .value = &mapping},
+        {"--standalone", .flag = &options->opencl.is_standalone},
+        {"--emit", .value = &emit},
+        {"--dump-after", .value = &options->dump_after},
+        {"--lockstep", .value = &lockstep},
+        {"--keep-going", .flag = &options->keep_going},
+        {0},
+    };
+    int emit_kind = EMIT_OPENCL;
+    if (!scan_options(words, table, &operands, arena) || !read_choice("--emit", emit, emits, &emit_kind) ||
+        !read_form_options(mapping, lockstep, &options->opencl))
+        return false;
+    if (operands.count == 0)
+        return print_usage_error("no INPUT is given");
+    if (operands.count > 1)
+        return print_usage_error("expected one INPUT, or the command run or devices, but found '%s' and '%s'",
+                                 operands.items[0], operands.items[1]);
+
+    request->input = operands.items[0];
+    if (!request->output)
+        request->output = "-";
+    options->emit = (EmitKind)emit_kind;
+    options->kernels = kernels.items;
+    options->kernel_count = kernels.count;
+    return check_combination(options);
+}
+
+static bool translate(const Request *request, Input *input, Output *output)
+{
+    output->path = request->output;
+    if (!input_read(request->input, input) || !check_output(request->output, request->input))
+        return false;
+    if (input->is_module)
+        return print_error("%s is OpenCL C, not PTX; a translated module goes to 'ptx2cl run'", input->name);
+    CompileResult result = input_translate(input, &request->options, &output->contents);
+    return result != COMPILE_FAILED && write_outputs(output, 1) && result == COMPILE_DONE;
+}
+
+ExitStatus command_translate(char **words)
+{
+    Arena arena = {0};
+    Request request = {0};
+    Input input = {0};
+    Output output = {0};
+    ExitStatus status = EXIT_USAGE;
+    if (read_request(words, &request, &arena))
+        status = translate(&request, &input, &output) ? EXIT_DONE : EXIT_FAILED;
+    text_free(&output.contents);
+    text_free(&input.text);
+    arena_free(&arena);
+    return status;
+}

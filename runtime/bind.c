@@ -1,0 +1,233 @@
+/* Packs a launch's arguments, and turns each pointer among them into a slab and an offset. */
+#include "runtime/bind.h"
+
+#include "runtime/failure.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The largest index that a form may compute in 32 bits, with room for the lanes of a vector. */
+#define MAX_32_BIT_INDEX ((UINT64_C(1) << 31) - 64)
+
+/* Says which parameter holds the byte at `offset`, in front of the latest failure. */
+static Ptx2clStatus blame_parameter(const KernelFacts *facts, size_t offset, Ptx2clStatus status)
+{
+    size_t index = 0;
+    while (index + 1 < facts->shown.parameter_count && facts->parameters[index + 1].offset <= offset)
+        index++;
+    const ParameterFacts *parameter = &facts->parameters[index];
+    if (parameter->shown.type == PTX2CL_TYPE_STRUCT)
+        failure_prepend("the field at byte %zu: ", offset - parameter->offset);
+    failure_prepend("parameter %zu (%s): ", index + 1, parameter->shown.name);
+    return status;
+}
+
+static Ptx2clStatus pack_parameter(Ptx2clKernel *kernel, const ParameterFacts *parameter, const void *value)
+{
+    if (!value)
+        return FAIL(PTX2CL_ERROR_ARGUMENT, "its entry in `arguments` is NULL, and must point to the value");
+    uint32_t narrow;
+    if (parameter->bytes != parameter->shown.size) {
+        Ptx2clAddress address;
+        memcpy(&address, value, sizeof address);
+        if (address > UINT32_MAX)
+            return FAIL(
+                PTX2CL_ERROR_ARGUMENT,
+                "the module has 32-bit addresses, so its memory must be allocated with PTX2CL_BELOW_4GIB");
+        narrow = (uint32_t)address;
+        value = &narrow;
+    }
+    uint8_t *place = kernel->parameters + parameter->offset;
+    if (kernel->is_copy_current && memcmp(place, value, parameter->bytes) != 0)
+        kernel->is_copy_current = false;
+    memcpy(place, value, parameter->bytes);
+    return PTX2CL_OK;
+}
+
+/* 0 for an argument that is not an address. */
+static Ptx2clAddress address_of(const Ptx2clKernel *kernel, const ArgumentFacts *argument)
+{
+    Ptx2clAddress address = 0;
+    switch (argument->kind) {
+    case ARGUMENT_BUFFER:
+        /* Like PTX, hosts and devices are little-endian. */
+        memcpy(&address, kernel->parameters + argument->offset, argument->bytes);
+        break;
+    case ARGUMENT_SYMBOL:
+    case ARGUMENT_SYMBOL_ADDRESS:
+        return kernel->module->symbols[argument->symbol];
+    case ARGUMENT_PARAMETERS:
+    case ARGUMENT_PARAMETERS_ADDRESS:
+        return kernel->parameter_copy;
+    case ARGUMENT_VALUE:
+    case ARGUMENT_SLABS:
+        break;
+    }
+    return address;
+}
+
+static Ptx2clStatus check_pointer(Heap *heap, Ptx2clAddress address, uint64_t scale)
+{
+    if (!address)
+        return PTX2CL_OK;
+    const Slab *slab = heap_slab_at(heap, address);
+    if (!slab || !slab_allows_pointer(slab, address))
+        return FAIL(PTX2CL_ERROR_ARGUMENT,
+                    "the address 0x%" PRIx64
+                    " is in no allocation of this device; it may be freed memory or a "
+                    "host pointer",
+                    address);
+    uint64_t alignment = scale & (~scale + 1);
+    if (address & (alignment - 1))
+        return FAIL(PTX2CL_ERROR_ARGUMENT,
+                    "the address 0x%" PRIx64 " is not aligned to the %" PRIu64 " bytes in which the kernel "
+                    "accesses it",
+                    address, alignment);
+    return PTX2CL_OK;
+}
+
+/* A write from host memory would have to wait for all earlier work, or outlive this call. A buffer that is
+ * made from the block does neither. */
+static Ptx2clStatus update_parameter_copy(Ptx2clKernel *kernel)
+{
+    Ptx2clDevice *device = kernel->module->device;
+    size_t bytes = kernel->facts->parameter_bytes;
+    if (!kernel->parameter_copy)
+        TRY(heap_allocate(&device->heap, (HeapRequest){bytes, .is_below_4gib = true, .is_internal = true},
+                          &kernel->parameter_copy));
+    if (kernel->is_copy_current || bytes == 0)
+        return PTX2CL_OK;
+
+    cl_int error;
+    cl_mem block = clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
+                                  kernel->parameters, &error);
+    TRY(opencl_status("clCreateBuffer", error));
+    const Slab *slab = heap_slab_at(&device->heap, kernel->parameter_copy);
+    Ptx2clStatus status = OPENCL(clEnqueueCopyBuffer, device->queue, block, slab->buffer, 0,
+                                 kernel->parameter_copy - slab->start, bytes, 0, NULL, NULL);
+    clReleaseMemObject(block);
+    kernel->is_copy_current = status == PTX2CL_OK;
+    return status;
+}
+
+Ptx2clStatus bind_parameters(Ptx2clKernel *kernel, void *const *arguments)
+{
+    const KernelFacts *facts = kernel->facts;
+    if (!kernel->parameters)
+        kernel->parameters = calloc(facts->parameter_bytes + 1, 1);
+    if (!kernel->parameters)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < facts->shown.parameter_count; i++) {
+        Ptx2clStatus status = pack_parameter(kernel, &facts->parameters[i], arguments ? arguments[i] : NULL);
+        if (status != PTX2CL_OK)
+            return blame_parameter(facts, facts->parameters[i].offset, status);
+    }
+    for (size_t i = 0; i < facts->argument_count; i++) {
+        const ArgumentFacts *argument = &facts->arguments[i];
+        if (argument->kind != ARGUMENT_BUFFER)
+            continue;
+        Ptx2clStatus status =
+            check_pointer(&kernel->module->device->heap, address_of(kernel, argument), argument->scale);
+        if (status != PTX2CL_OK)
+            return blame_parameter(facts, argument->offset, status);
+    }
+    return facts->takes_parameter_copy ? update_parameter_copy(kernel) : PTX2CL_OK;
+}
+
+Ptx2clStatus check_32_bit_indices(const Ptx2clKernel *kernel)
+{
+    const KernelFacts *facts = kernel->facts;
+    for (size_t i = 0; i < facts->argument_count; i++) {
+        const ArgumentFacts *argument = &facts->arguments[i];
+        Ptx2clAddress address = argument->scale ? address_of(kernel, argument) : 0;
+        uint64_t reach = MAX_32_BIT_INDEX * argument->scale;
+        if (!address || slab_is_near(heap_slab_at(&kernel->module->device->heap, address), address, reach))
+            continue;
+        failure_set("its allocation extends beyond the %" PRIu64 " bytes that a 32-bit index reaches", reach);
+        if (argument->kind == ARGUMENT_BUFFER)
+            return blame_parameter(facts, argument->offset, PTX2CL_ERROR_LAUNCH);
+        if (argument->kind == ARGUMENT_SYMBOL)
+            failure_prepend("variable %s: ", kernel->module->facts.symbols[argument->symbol].name);
+        return PTX2CL_ERROR_LAUNCH;
+    }
+    return PTX2CL_OK;
+}
+
+static Ptx2clStatus set_next(cl_kernel target, cl_uint *index, const void *value, size_t bytes)
+{
+    Ptx2clStatus status = OPENCL(clSetKernelArg, target, *index, bytes, value);
+    ++*index;
+    if (status != PTX2CL_OK)
+        failure_append(" for OpenCL argument %u, of %zu bytes", *index, bytes);
+    return status;
+}
+
+static Ptx2clStatus set_pointer(Heap *heap, Ptx2clAddress address, cl_kernel target, cl_uint *index)
+{
+    const Slab *slab = address ? heap_slab_at(heap, address) : NULL;
+    cl_mem buffer = slab ? slab->buffer : NULL;
+    cl_ulong distance = slab ? address - slab->start : 0; /* the kernel reads it as signed */
+    TRY(set_next(target, index, &buffer, sizeof(cl_mem)));
+    return set_next(target, index, &distance, sizeof distance);
+}
+
+static Ptx2clStatus set_slabs(const Heap *heap, cl_kernel target, cl_uint *index)
+{
+    cl_mem buffer = NULL;
+    cl_ulong16 starts;
+    for (size_t i = 0; i < MAX_SLABS; i++) {
+        if (i < heap->slab_count)
+            buffer = heap->slabs[i].buffer;
+        starts.s[i] = i < heap->slab_count ? heap->slabs[i].start : CL_ULONG_MAX;
+        TRY(set_next(target, index, &buffer, sizeof(cl_mem)));
+    }
+    return set_next(target, index, &starts, sizeof starts);
+}
+
+Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, cl_kernel target, cl_uint *index)
+{
+    Heap *heap = &kernel->module->device->heap;
+    for (size_t i = 0; i < kernel->facts->argument_count; i++) {
+        const ArgumentFacts *argument = &kernel->facts->arguments[i];
+        Ptx2clAddress address = address_of(kernel, argument);
+        if (argument->kind == ARGUMENT_VALUE)
+            TRY(set_next(target, index, kernel->parameters + argument->offset, argument->bytes));
+        else if (argument->kind == ARGUMENT_SLABS)
+            TRY(set_slabs(heap, target, index));
+        else if (argument->scale)
+            TRY(set_pointer(heap, address, target, index));
+        else
+            TRY(set_next(target, index, &address, sizeof address));
+    }
+    return PTX2CL_OK;
+}
+
+static void count_arguments(ArgumentTotals *totals, cl_uint count, size_t bytes_each)
+{
+    totals->count += count;
+    totals->bytes += (uint64_t)count * bytes_each;
+}
+
+ArgumentTotals measure_arguments(const Ptx2clKernel *kernel, Ptx2clMapping form)
+{
+    const size_t pointer_bytes = kernel->module->device->properties->address_bits / 8;
+    ArgumentTotals totals = {0};
+    for (size_t i = 0; i < kernel->facts->argument_count; i++) {
+        const ArgumentFacts *argument = &kernel->facts->arguments[i];
+        if (argument->kind == ARGUMENT_VALUE) {
+            count_arguments(&totals, 1, argument->bytes);
+        } else if (argument->kind == ARGUMENT_SLABS) {
+            count_arguments(&totals, MAX_SLABS, pointer_bytes);
+            count_arguments(&totals, 1, sizeof(cl_ulong16));
+        } else {
+            count_arguments(&totals, argument->scale ? 1 : 0, pointer_bytes);
+            count_arguments(&totals, 1, sizeof(cl_ulong));
+        }
+    }
+    if (form == PTX2CL_MAPPING_BLOCK)
+        count_arguments(&totals, 2, sizeof(cl_uint));
+    else if (kernel->facts->has_dynamic_shared)
+        count_arguments(&totals, 1, pointer_bytes);
+    return totals;
+}

@@ -1,0 +1,127 @@
+/* Chooses a launch's build options, as docs/module-format.md lists them, and keeps what was built. */
+#include "runtime/build.h"
+
+#include "runtime/bind.h"
+#include "runtime/failure.h"
+#include "runtime/flush_probe.h"
+#include "runtime/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_DYNAMIC_SHARED_BYTES = 1024 };
+
+/* Room for every option at once, with numbers of any length. */
+typedef struct Options {
+    char text[512];
+} Options;
+
+/* Rounding keeps the number of builds small when a size changes from launch to launch. */
+static uint32_t power_of_two_from(uint32_t least, size_t value)
+{
+    while (least < value)
+        least *= 2;
+    return least;
+}
+
+Variant build_variant(const Ptx2clKernel *kernel, const Ptx2clLaunch *launch, Ptx2clMapping form)
+{
+    Variant variant = {0};
+    if (kernel->facts->takes_slabs)
+        variant.slab_count = power_of_two_from(1, kernel->module->device->heap.slab_count);
+    if (form == PTX2CL_MAPPING_BLOCK) {
+        memcpy(variant.block, launch->block, sizeof variant.block);
+        if (kernel->facts->has_dynamic_shared)
+            variant.dynamic_shared_bytes =
+                power_of_two_from(LEAST_DYNAMIC_SHARED_BYTES, launch->shared_bytes);
+    }
+    return variant;
+}
+
+FORMATS(2, 3) static void add_option(Options *options, const char *format, ...)
+{
+    size_t used = strlen(options->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(options->text + used, sizeof options->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static Options options_for(const Ptx2clKernel *kernel, Ptx2clMapping form, const Variant *variant)
+{
+    const Ptx2clDevice *device = kernel->module->device;
+    Options options = {"-cl-std=CL1.2 -w"};
+    add_option(&options, " -D PTX2CL_KERNEL=%td", kernel - kernel->module->kernels);
+    if (device->properties->rounds_divide_and_sqrt)
+        add_option(&options, " -cl-fp32-correctly-rounded-divide-sqrt -D PTX2CL_ROUNDED_DIVIDE_SQRT");
+    if (kernel->facts->flushes && device->flushing == FLUSHING_HONOURED)
+        add_option(&options, " -cl-denorms-are-zero -D PTX2CL_DEVICE_FLUSHES");
+    if (variant->slab_count)
+        add_option(&options, " -D PTX2CL_SLABS=%u", variant->slab_count);
+    if (form == PTX2CL_MAPPING_BLOCK)
+        add_option(&options, " -D PTX2CL_BLOCK_FORM -D BLOCK_X=%u -D BLOCK_Y=%u -D BLOCK_Z=%u",
+                   variant->block[0], variant->block[1], variant->block[2]);
+    if (variant->dynamic_shared_bytes)
+        add_option(&options, " -D DYNAMIC_SHARED_BYTES=%u", variant->dynamic_shared_bytes);
+    return options;
+}
+
+static Ptx2clStatus make(const Ptx2clKernel *kernel, Ptx2clMapping form, Build *build)
+{
+    const KernelFacts *facts = kernel->facts;
+    Ptx2clDevice *device = kernel->module->device;
+    if (facts->flushes)
+        TRY(probe_flushing(device));
+    const char *function = (form == PTX2CL_MAPPING_BLOCK ? facts->block_form : facts->thread_form).function;
+    Options options = options_for(kernel, form, &build->variant);
+    TRY(program_build_kernel(device, kernel->module->source, options.text, function, &build->kernel));
+
+    cl_uint count = 0, expected = measure_arguments(kernel, form).count;
+    TRY(OPENCL(clGetKernelInfo, build->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    if (count != expected)
+        return FAIL(PTX2CL_ERROR_MODULE,
+                    "the function %s takes %u arguments, but the launch facts describe %u", function, count,
+                    expected);
+    cl_device_id id = device->properties->info.opencl_device;
+    TRY(OPENCL(clGetKernelWorkGroupInfo, build->kernel, id, CL_KERNEL_WORK_GROUP_SIZE,
+               sizeof build->max_work_group, &build->max_work_group, NULL));
+    return OPENCL(clGetKernelWorkGroupInfo, build->kernel, id, CL_KERNEL_LOCAL_MEM_SIZE,
+                  sizeof build->local_memory_bytes, &build->local_memory_bytes, NULL);
+}
+
+Ptx2clStatus build_find(Ptx2clKernel *kernel, Ptx2clMapping form, const Variant *variant, const Build **found)
+{
+    Build **link = &kernel->builds;
+    while (*link && memcmp(&(*link)->variant, variant, sizeof *variant) != 0)
+        link = &(*link)->next;
+    Build *build = *link;
+    if (build) {
+        *link = build->next;
+    } else {
+        build = calloc(1, sizeof *build);
+        if (!build)
+            return FAIL_HOST_MEMORY();
+        build->variant = *variant;
+        Ptx2clStatus status = make(kernel, form, build);
+        if (status != PTX2CL_OK) {
+            builds_free(build);
+            failure_prepend("building %s: ", kernel->module->name);
+            return status;
+        }
+    }
+    build->next = kernel->builds;
+    *found = kernel->builds = build;
+    return PTX2CL_OK;
+}
+
+void builds_free(Build *builds)
+{
+    while (builds) {
+        Build *next = builds->next;
+        if (builds->kernel)
+            clReleaseKernel(builds->kernel);
+        free(builds);
+        builds = next;
+    }
+}

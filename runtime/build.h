@@ -1,0 +1,28 @@
+/* The builds of a kernel: one for each set of options that its launches have needed. */
+#ifndef RUNTIME_BUILD_H
+#define RUNTIME_BUILD_H
+
+#include "runtime/module.h"
+
+/* What a launch adds to the build options. A field that does not apply is 0. */
+typedef struct Variant {
+    uint32_t block[3]; /* the block form only */
+    uint32_t dynamic_shared_bytes, slab_count;
+} Variant;
+
+struct Build {
+    Build *next;
+    Variant variant;
+    cl_kernel kernel;
+    size_t max_work_group;
+    cl_ulong local_memory_bytes; /* without the dynamic part */
+};
+
+/* `form` is not PTX2CL_MAPPING_AUTO here or below, and the caller holds the device's lock. */
+Variant build_variant(const Ptx2clKernel *kernel, const Ptx2clLaunch *launch, Ptx2clMapping form);
+/* Builds the variant unless an earlier launch has. */
+Ptx2clStatus build_find(Ptx2clKernel *kernel, Ptx2clMapping form, const Variant *variant,
+                        const Build **found);
+void builds_free(Build *builds);
+
+#endif

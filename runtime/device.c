@@ -1,0 +1,72 @@
+/* Opens and closes a device. */
+#include "runtime/device.h"
+
+#include "runtime/failure.h"
+
+#include <stdlib.h>
+
+static Ptx2clStatus connect_to(Ptx2clDevice *device, const char *spec)
+{
+    device->lock = host_lock_create();
+    if (!device->lock)
+        return FAIL_HOST_MEMORY();
+    TRY(ptx2cl_device_list_create(&device->list));
+    TRY(device_list_choose(device->list, spec, &device->properties));
+
+    const Ptx2clDeviceInfo *info = &device->properties->info;
+    cl_device_id id = info->opencl_device;
+    cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
+                                        (cl_context_properties)device->properties->platform, 0};
+    cl_int error;
+    device->context = clCreateContext(platform, 1, &id, NULL, NULL, &error);
+    TRY(opencl_status("clCreateContext", error));
+    device->queue = clCreateCommandQueue(device->context, id, 0, &error);
+    TRY(opencl_status("clCreateCommandQueue", error));
+
+    device->thread_stack_bytes = host_thread_stack_bytes();
+    device->heap = (Heap){.context = device->context, .queue = device->queue, .device = info};
+    return PTX2CL_OK;
+}
+
+Ptx2clStatus ptx2cl_device_open(const char *spec, Ptx2clDevice **device)
+{
+    REQUIRE(device);
+    *device = calloc(1, sizeof **device);
+    if (!*device)
+        return FAIL_HOST_MEMORY();
+    Ptx2clStatus status = connect_to(*device, spec);
+    if (status != PTX2CL_OK) {
+        ptx2cl_device_close(*device);
+        *device = NULL;
+    }
+    return status;
+}
+
+const Ptx2clDeviceInfo *ptx2cl_device_info(const Ptx2clDevice *device)
+{
+    return device ? &device->properties->info : NULL;
+}
+
+Ptx2clStatus ptx2cl_synchronize(Ptx2clDevice *device)
+{
+    REQUIRE(device);
+    return OPENCL(clFinish, device->queue);
+}
+
+void ptx2cl_device_close(Ptx2clDevice *device)
+{
+    if (!device)
+        return;
+    if (device->queue)
+        clFinish(device->queue);
+    while (device->modules)
+        ptx2cl_module_unload(device->modules);
+    heap_destroy(&device->heap);
+    if (device->queue)
+        clReleaseCommandQueue(device->queue);
+    if (device->context)
+        clReleaseContext(device->context);
+    ptx2cl_device_list_free(device->list);
+    host_lock_free(device->lock);
+    free(device);
+}

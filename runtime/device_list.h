@@ -1,0 +1,21 @@
+/* The OpenCL devices that are present, and which one a user's words mean. */
+#ifndef RUNTIME_DEVICE_LIST_H
+#define RUNTIME_DEVICE_LIST_H
+
+#include "runtime/opencl.h"
+#include "runtime/ptx2cl.h"
+
+/* What the API shows of a device, and the limits that only launches need. */
+typedef struct DeviceProperties {
+    Ptx2clDeviceInfo info;
+    cl_platform_id platform;
+    size_t max_work_group, max_work_items[3], max_parameter_bytes;
+    cl_uint address_bits;
+    bool rounds_divide_and_sqrt;
+} DeviceProperties;
+
+/* `spec` is as for ptx2cl_device_open. The result lives as long as the list. */
+Ptx2clStatus device_list_choose(const Ptx2clDeviceList *list, const char *spec,
+                                const DeviceProperties **chosen);
+
+#endif

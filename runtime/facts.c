@@ -1,0 +1,372 @@
+/* Reads a module's launch facts. People edit modules, so every offset and size is checked here, and the rest
+ * of the runtime trusts them. */
+#include "runtime/facts.h"
+
+#include "runtime/fact_line.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FACT_PREFIX "//! "
+
+enum { FORMAT_VERSION = 1, MAX_PARAMETER_BYTES = 1 << 16, MAX_ALIGNMENT = 1 << 24 };
+
+typedef struct Reader {
+    ModuleFacts *facts;
+    KernelFacts *kernel; /* the latest */
+    size_t parameter_count, argument_count;
+    unsigned kinds_in_kernel; /* a bit for each row of `kinds` */
+    bool has_ended, is_out_of_memory;
+} Reader;
+
+const SymbolFacts *facts_find_symbol(const ModuleFacts *facts, const char *name)
+{
+    for (size_t i = 0; i < facts->symbol_count; i++)
+        if (strcmp(facts->symbols[i].name, name) == 0)
+            return &facts->symbols[i];
+    return NULL;
+}
+
+static uint64_t optional_number(Fact *fact, const char *key, uint64_t most)
+{
+    return fact_has(fact, key) ? fact_number(fact, key, 0, most) : 0;
+}
+
+static bool is_power_of_two(uint64_t value)
+{
+    return value && !(value & (value - 1));
+}
+
+static void read_module(Reader *reader, Fact *fact)
+{
+    if (reader->facts->address_bits)
+        fact_fail(fact, "it is given twice");
+    uint64_t version = fact_number(fact, "version", 0, UINT32_MAX);
+    if (version != FORMAT_VERSION)
+        fact_fail(fact, "the format's version is %" PRIu64 ", and this runtime reads version %d", version,
+                  FORMAT_VERSION);
+    reader->facts->address_bits =
+        fact_choice(fact, "address_bits", (const char *[]){"32", "64", NULL}) ? 64 : 32;
+}
+
+static void read_symbol(Reader *reader, Fact *fact)
+{
+    SymbolFacts symbol = {.name = fact_text(fact, "name")};
+    if (facts_find_symbol(reader->facts, symbol.name))
+        fact_fail(fact, "%s is declared twice", symbol.name);
+    fact_choice(fact, "space", (const char *[]){"global", "constant", NULL});
+    symbol.bytes = fact_number(fact, "size", 0, UINT32_MAX);
+    symbol.alignment = fact_number(fact, "align", 1, MAX_ALIGNMENT);
+    if (!is_power_of_two(symbol.alignment))
+        fact_fail(fact, "align is not a power of two");
+    reader->facts->symbols[reader->facts->symbol_count++] = symbol;
+}
+
+static bool extend_data(SymbolFacts *symbol, size_t bytes)
+{
+    if (bytes > symbol->data_capacity) {
+        size_t capacity = bytes < symbol->bytes / 2 ? 2 * bytes : symbol->bytes;
+        uint8_t *grown = calloc(capacity, 1);
+        if (!grown)
+            return false;
+        if (symbol->data)
+            memcpy(grown, symbol->data, symbol->data_bytes);
+        free(symbol->data);
+        symbol->data = grown;
+        symbol->data_capacity = capacity;
+    }
+    if (bytes > symbol->data_bytes)
+        symbol->data_bytes = bytes;
+    return true;
+}
+
+static int hex_digit(char digit)
+{
+    return digit <= '9' ? digit - '0' : (digit | ('a' - 'A')) - 'a' + 10;
+}
+
+static void read_data(Reader *reader, Fact *fact)
+{
+    if (reader->facts->symbol_count == 0) {
+        fact_fail(fact, "no symbol comes before it");
+        return;
+    }
+    SymbolFacts *symbol = &reader->facts->symbols[reader->facts->symbol_count - 1];
+    size_t offset = fact_number(fact, "offset", 0, symbol->bytes);
+    const char *hex = fact_text(fact, "hex");
+    size_t digits = strspn(hex, "0123456789abcdefABCDEF");
+    if (hex[digits] || digits % 2)
+        fact_fail(fact, "hex is not pairs of hexadecimal digits");
+    if (digits / 2 > symbol->bytes - offset)
+        fact_fail(fact, "it passes the end of %s", symbol->name);
+    if (fact->has_failed)
+        return;
+    reader->is_out_of_memory = !extend_data(symbol, offset + digits / 2);
+    for (; *hex && !reader->is_out_of_memory; hex += 2)
+        symbol->data[offset++] = (uint8_t)(hex_digit(hex[0]) * 16 + hex_digit(hex[1]));
+}
+
+static void finish_kernel(const Reader *reader, Fact *fact)
+{
+    const KernelFacts *kernel = reader->kernel;
+    if (kernel && !kernel->thread_form.function && !kernel->thread_form.refusal &&
+        !kernel->block_form.function && !kernel->block_form.refusal)
+        fact_fail(fact, "kernel %s before it has neither a thread nor a block form", kernel->shown.name);
+}
+
+static void read_kernel(Reader *reader, Fact *fact)
+{
+    finish_kernel(reader, fact);
+    ModuleFacts *facts = reader->facts;
+    const char *name = fact_text(fact, "name");
+    reader->kernel = &facts->kernels[facts->kernel_count++];
+    *reader->kernel = (KernelFacts){
+        .shown = {.name = name, .signature = name, .address_bits = facts->address_bits},
+        .parameters = &facts->parameters[reader->parameter_count],
+        .arguments = &facts->arguments[reader->argument_count],
+    };
+    reader->kinds_in_kernel = 0;
+}
+
+static void read_signature(Reader *reader, Fact *fact)
+{
+    reader->kernel->shown.signature = fact_text(fact, "text");
+}
+
+static void read_parameter(Reader *reader, Fact *fact)
+{
+    static const char *const types[] = {
+        [PTX2CL_TYPE_POINTER] = "pointer", [PTX2CL_TYPE_INT] = "int",       [PTX2CL_TYPE_FLOAT] = "float",
+        [PTX2CL_TYPE_BITS] = "bits",       [PTX2CL_TYPE_STRUCT] = "struct", NULL};
+    KernelFacts *kernel = reader->kernel;
+    ParameterFacts parameter = {.shown.name = fact_text(fact, "name")};
+    parameter.shown.type = (Ptx2clType)fact_choice(fact, "type", types);
+    parameter.offset = fact_number(fact, "offset", 0, MAX_PARAMETER_BYTES);
+    parameter.bytes = fact_number(fact, "size", 0, MAX_PARAMETER_BYTES - parameter.offset);
+    bool is_pointer = parameter.shown.type == PTX2CL_TYPE_POINTER;
+    parameter.shown.size = is_pointer ? sizeof(Ptx2clAddress) : parameter.bytes;
+
+    if (parameter.offset < kernel->parameter_bytes)
+        fact_fail(fact, "%s overlaps the parameter before it", parameter.shown.name);
+    if (is_pointer && parameter.bytes * 8 != reader->facts->address_bits)
+        fact_fail(fact, "a pointer's size is %u in this module", reader->facts->address_bits / 8);
+    if (parameter.shown.type != PTX2CL_TYPE_STRUCT &&
+        (parameter.bytes > 8 || !is_power_of_two(parameter.bytes)))
+        fact_fail(fact, "a scalar's size is 1, 2, 4 or 8");
+    kernel->parameter_bytes = parameter.offset + parameter.bytes;
+    kernel->shown.parameter_count++;
+    reader->facts->parameters[reader->parameter_count++] = parameter;
+}
+
+static void read_argument(Reader *reader, Fact *fact)
+{
+    static const char *const argument_kinds[] = {
+        [ARGUMENT_VALUE] = "value",           [ARGUMENT_BUFFER] = "buffer",
+        [ARGUMENT_SYMBOL] = "symbol",         [ARGUMENT_SYMBOL_ADDRESS] = "symbol_address",
+        [ARGUMENT_PARAMETERS] = "parameters", [ARGUMENT_PARAMETERS_ADDRESS] = "parameters_address",
+        [ARGUMENT_SLABS] = "slabs",           NULL};
+    KernelFacts *kernel = reader->kernel;
+    ArgumentKind kind = (ArgumentKind)fact_choice(fact, "kind", argument_kinds);
+    ArgumentFacts argument = {.kind = kind};
+    if (kind == ARGUMENT_VALUE || kind == ARGUMENT_BUFFER) {
+        argument.offset = fact_number(fact, "offset", 0, MAX_PARAMETER_BYTES);
+        argument.bytes = kind == ARGUMENT_VALUE ? fact_number(fact, "size", 1, MAX_PARAMETER_BYTES)
+                                                : reader->facts->address_bits / 8;
+        if (argument.offset + argument.bytes > kernel->parameter_bytes)
+            fact_fail(fact, "it passes the end of the parameters, which have %zu bytes",
+                      kernel->parameter_bytes);
+    }
+    if (kind == ARGUMENT_SYMBOL || kind == ARGUMENT_SYMBOL_ADDRESS) {
+        const char *name = fact_text(fact, "name");
+        const SymbolFacts *symbol = facts_find_symbol(reader->facts, name);
+        if (symbol)
+            argument.symbol = (size_t)(symbol - reader->facts->symbols);
+        else
+            fact_fail(fact, "no symbol %s comes before it", name);
+    }
+    if (kind == ARGUMENT_BUFFER || kind == ARGUMENT_SYMBOL || kind == ARGUMENT_PARAMETERS)
+        argument.scale = fact_number(fact, "scale", 1, MAX_ALIGNMENT);
+
+    kernel->takes_slabs |= kind == ARGUMENT_SLABS;
+    kernel->takes_parameter_copy |= kind == ARGUMENT_PARAMETERS || kind == ARGUMENT_PARAMETERS_ADDRESS;
+    kernel->argument_count++;
+    reader->facts->arguments[reader->argument_count++] = argument;
+}
+
+static void read_memory(Reader *reader, Fact *fact)
+{
+    reader->kernel->shared_bytes = optional_number(fact, "shared", UINT32_MAX);
+    reader->kernel->has_dynamic_shared = optional_number(fact, "dynamic_shared", 1);
+    reader->kernel->local_bytes = optional_number(fact, "local", UINT32_MAX);
+}
+
+static void read_needs(Reader *reader, Fact *fact)
+{
+    reader->kernel->needs_fp64 = optional_number(fact, "fp64", 1);
+    reader->kernel->needs_int64_atomics = optional_number(fact, "int64_atomics", 1);
+}
+
+static void read_flushes(Reader *reader, Fact *fact)
+{
+    (void)fact;
+    reader->kernel->flushes = true;
+}
+
+static void read_bounds(Reader *reader, Fact *fact)
+{
+    reader->kernel->max_threads = optional_number(fact, "max_threads", UINT64_MAX);
+    if (fact_has(fact, "required_block"))
+        fact_shape(fact, "required_block", reader->kernel->required_block);
+}
+
+static void read_thread(Reader *reader, Fact *fact)
+{
+    reader->kernel->thread_form.function = fact_text(fact, "function");
+    if (fact_has(fact, "max_block"))
+        fact_shape(fact, "max_block", reader->kernel->max_thread_form_block);
+}
+
+static void read_block(Reader *reader, Fact *fact)
+{
+    reader->kernel->block_form.function = fact_text(fact, "function");
+}
+
+static void read_refused(Reader *reader, Fact *fact)
+{
+    bool is_block = fact_choice(fact, "form", (const char *[]){"thread", "block", NULL});
+    FormFacts *form = is_block ? &reader->kernel->block_form : &reader->kernel->thread_form;
+    form->refusal = fact_text(fact, "text");
+}
+
+static void read_end(Reader *reader, Fact *fact)
+{
+    finish_kernel(reader, fact);
+    reader->has_ended = true;
+}
+
+typedef enum Scope { IN_MODULE, IN_KERNEL, ONCE_IN_KERNEL } Scope;
+
+static const struct {
+    const char *name;
+    void (*read)(Reader *, Fact *);
+    Scope scope;
+} kinds[] = {
+    {"module", read_module, IN_MODULE},
+    {"symbol", read_symbol, IN_MODULE},
+    {"data", read_data, IN_MODULE},
+    {"kernel", read_kernel, IN_MODULE},
+    {"signature", read_signature, ONCE_IN_KERNEL},
+    {"parameter", read_parameter, IN_KERNEL},
+    {"argument", read_argument, IN_KERNEL},
+    {"memory", read_memory, ONCE_IN_KERNEL},
+    {"needs", read_needs, ONCE_IN_KERNEL},
+    {"flushes", read_flushes, ONCE_IN_KERNEL},
+    {"bounds", read_bounds, ONCE_IN_KERNEL},
+    {"thread", read_thread, ONCE_IN_KERNEL},
+    {"block", read_block, ONCE_IN_KERNEL},
+    {"refused", read_refused, IN_KERNEL},
+    {"end", read_end, IN_MODULE},
+};
+
+static bool read_fact(Reader *reader, char *line)
+{
+    const size_t kind_count = sizeof kinds / sizeof kinds[0];
+    Fact fact = fact_split(line);
+    size_t row = 0;
+    while (row < kind_count && strcmp(kinds[row].name, fact.kind) != 0)
+        row++;
+
+    if (row == kind_count)
+        fact_fail(&fact, "unknown kind; a line that starts with '" FACT_PREFIX "' cannot be a comment");
+    else if (reader->has_ended)
+        fact_fail(&fact, "it comes after 'end'");
+    else if (!reader->facts->address_bits && kinds[row].read != read_module)
+        fact_fail(&fact, "'module' must come first");
+    else if (kinds[row].scope != IN_MODULE && !reader->kernel)
+        fact_fail(&fact, "no kernel comes before it");
+    else if (kinds[row].scope == ONCE_IN_KERNEL && reader->kinds_in_kernel >> row & 1)
+        fact_fail(&fact, "it is given twice for one kernel");
+    else {
+        kinds[row].read(reader, &fact);
+        reader->kinds_in_kernel |= 1u << row;
+    }
+    fact_finish(&fact);
+    return !fact.has_failed;
+}
+
+static bool is_fact(const char *line)
+{
+    return strncmp(line, FACT_PREFIX, strlen(FACT_PREFIX)) == 0;
+}
+
+/* A line ends with LF, CR LF or CR. */
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    line += *line == '\r';
+    return line + (*line == '\n');
+}
+
+/* No array can need more places than there are facts, so none has to grow. */
+static Ptx2clStatus make_room(const char *source, ModuleFacts *facts)
+{
+    size_t count = 1, bytes = 1;
+    for (const char *line = source; *line; line = next_line(line)) {
+        if (is_fact(line)) {
+            count++;
+            bytes += strcspn(line, "\r\n");
+        }
+    }
+    facts->text = calloc(bytes, 1);
+    facts->symbols = calloc(count, sizeof *facts->symbols);
+    facts->kernels = calloc(count, sizeof *facts->kernels);
+    facts->parameters = calloc(count, sizeof *facts->parameters);
+    facts->arguments = calloc(count, sizeof *facts->arguments);
+    if (!facts->text || !facts->symbols || !facts->kernels || !facts->parameters || !facts->arguments)
+        return FAIL_HOST_MEMORY();
+    return PTX2CL_OK;
+}
+
+Ptx2clStatus facts_read(const char *name, const char *source, ModuleFacts *facts)
+{
+    TRY(make_room(source, facts));
+    Reader reader = {.facts = facts};
+    char *copy = facts->text;
+    size_t number = 1;
+    for (const char *line = source; *line; line = next_line(line), number++) {
+        if (!is_fact(line))
+            continue;
+        const char *start = line + strlen(FACT_PREFIX);
+        size_t length = strcspn(start, "\r\n");
+        while (length && strchr(" \t", start[length - 1]))
+            length--;
+        if (!read_fact(&reader, memcpy(copy, start, length))) {
+            failure_prepend("%s:%zu: ", name, number);
+            return PTX2CL_ERROR_MODULE;
+        }
+        if (reader.is_out_of_memory)
+            return FAIL_HOST_MEMORY();
+        copy += length + 1;
+    }
+    if (!facts->address_bits)
+        return FAIL(
+            PTX2CL_ERROR_MODULE,
+            "%s has no launch facts: it is cut short, or it is not a module that ptx2cl wrote for its "
+            "runtime",
+            name);
+    if (!reader.has_ended)
+        return FAIL(PTX2CL_ERROR_MODULE, "%s is cut short: its launch facts have no 'end'", name);
+    return PTX2CL_OK;
+}
+
+void facts_free(ModuleFacts *facts)
+{
+    for (size_t i = 0; i < facts->symbol_count; i++)
+        free(facts->symbols[i].data);
+    free(facts->text);
+    free(facts->symbols);
+    free(facts->kernels);
+    free(facts->parameters);
+    free(facts->arguments);
+}

@@ -1,0 +1,77 @@
+/* A module's launch facts: the `//! ` lines that say how to call its kernels. See docs/module-format.md. */
+#ifndef RUNTIME_FACTS_H
+#define RUNTIME_FACTS_H
+
+#include "runtime/ptx2cl.h"
+
+typedef struct SymbolFacts {
+    const char *name;
+    uint64_t bytes, alignment;
+    uint8_t *data; /* the first `data_bytes`; zeros follow */
+    size_t data_bytes, data_capacity;
+} SymbolFacts;
+
+typedef struct ParameterFacts {
+    Ptx2clParameter shown;
+    size_t offset, bytes; /* in the parameter block */
+} ParameterFacts;
+
+typedef enum ArgumentKind {
+    ARGUMENT_VALUE,
+    ARGUMENT_BUFFER,
+    ARGUMENT_SYMBOL,
+    ARGUMENT_SYMBOL_ADDRESS,
+    ARGUMENT_PARAMETERS,
+    ARGUMENT_PARAMETERS_ADDRESS,
+    ARGUMENT_SLABS
+} ArgumentKind;
+
+typedef struct ArgumentFacts {
+    ArgumentKind kind;
+    size_t offset, bytes; /* in the parameter block */
+    size_t symbol;        /* an index into the module's symbols */
+    uint64_t scale;       /* 0 unless the argument is a slab with an offset */
+} ArgumentFacts;
+
+typedef struct FormFacts {
+    const char *function; /* NULL if the form is absent */
+    const char *refusal;
+} FormFacts;
+
+/* A limit of 0 is no limit. */
+typedef struct KernelFacts {
+    Ptx2clKernelInfo shown;
+    ParameterFacts *parameters;
+    size_t parameter_bytes;
+    ArgumentFacts *arguments;
+    size_t argument_count;
+    bool takes_slabs, takes_parameter_copy;
+
+    uint64_t shared_bytes, local_bytes;
+    bool has_dynamic_shared, needs_fp64, needs_int64_atomics, flushes;
+    uint64_t max_threads;
+    uint32_t required_block[3], max_thread_form_block[3];
+    FormFacts thread_form, block_form;
+} KernelFacts;
+
+typedef struct ModuleFacts {
+    unsigned address_bits;
+    SymbolFacts *symbols;
+    size_t symbol_count;
+    KernelFacts *kernels;
+    size_t kernel_count;
+
+    /* What the pointers above lead into. */
+    char *text;
+    ParameterFacts *parameters;
+    ArgumentFacts *arguments;
+} ModuleFacts;
+
+/* Fills zeroed `facts`, which need facts_free after a failure too. Messages call the module `name`. */
+Ptx2clStatus facts_read(const char *name, const char *source, ModuleFacts *facts);
+void facts_free(ModuleFacts *facts);
+
+/* NULL if there is none. */
+const SymbolFacts *facts_find_symbol(const ModuleFacts *facts, const char *name);
+
+#endif

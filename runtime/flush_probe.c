@@ -1,0 +1,55 @@
+/* Runs a kernel in which each result is a signed zero only if the device flushes subnormals as PTX does. */
+#include "runtime/flush_probe.h"
+
+#include "runtime/failure.h"
+#include "runtime/program.h"
+
+#include <float.h>
+#include <string.h>
+
+/* The operands come from memory, so that the compiler cannot work out the results itself. */
+static const char source[] = "kernel void probe(global float *x)\n"
+                             "{\n"
+                             "    float subnormal = x[0], least = x[1], huge = x[2], quarter = x[3];\n"
+                             "    float zero = x[4], above_least = x[5];\n"
+                             "    x[0] = subnormal * huge;\n"
+                             "    x[1] = -least * quarter;\n"
+                             "    x[2] = above_least - least;\n"
+                             "    x[3] = fma(subnormal, huge, zero);\n"
+                             "    x[4] = fma(least, quarter, zero);\n"
+                             "    x[5] = subnormal > zero ? huge : zero;\n"
+                             "}\n";
+
+static const float operands[] = {FLT_MIN / 4, FLT_MIN, 0x1p60f, 0.25f, 0, FLT_MIN * 1.5f};
+static const uint32_t flushed_results[] = {0, 0x80000000, 0, 0, 0, 0};
+
+static Ptx2clStatus run(Ptx2clDevice *device, cl_kernel kernel, cl_mem buffer)
+{
+    const size_t one = 1;
+    uint32_t results[sizeof operands / sizeof operands[0]];
+    TRY(OPENCL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer));
+    TRY(OPENCL(clEnqueueNDRangeKernel, device->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL));
+    TRY(OPENCL(clEnqueueReadBuffer, device->queue, buffer, CL_TRUE, 0, sizeof results, results, 0, NULL,
+               NULL));
+    device->flushing =
+        memcmp(results, flushed_results, sizeof results) ? FLUSHING_IGNORED : FLUSHING_HONOURED;
+    return PTX2CL_OK;
+}
+
+Ptx2clStatus probe_flushing(Ptx2clDevice *device)
+{
+    if (device->flushing != FLUSHING_UNKNOWN)
+        return PTX2CL_OK;
+    cl_kernel kernel;
+    TRY(program_build_kernel(device, source, "-cl-std=CL1.2 -cl-denorms-are-zero", "probe", &kernel));
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof operands,
+                                   (void *)operands, &error);
+    Ptx2clStatus status = opencl_status("clCreateBuffer", error);
+    if (status == PTX2CL_OK) {
+        status = run(device, kernel, buffer);
+        clReleaseMemObject(buffer);
+    }
+    clReleaseKernel(kernel);
+    return status;
+}

@@ -1,0 +1,202 @@
+/* Decides when a slab is added, how large it is and which addresses it gets. */
+#include "runtime/heap.h"
+
+#include "runtime/failure.h"
+#include "runtime/host.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Translated code keeps the addresses from LOW_END up to 4 GiB for shared and local memory. */
+#define LOW_START UINT64_C(0x01000000)
+#define LOW_END UINT64_C(0xFE000000)
+
+/* The first slab takes this fraction of the device's memory, and later ones double. */
+enum { FIRST_SLAB_FRACTION = 1024 };
+
+static uint64_t smaller(uint64_t left, uint64_t right)
+{
+    return left < right ? left : right;
+}
+
+static uint64_t larger(uint64_t left, uint64_t right)
+{
+    return left > right ? left : right;
+}
+
+/* The extra byte keeps the last address of one margin out of the next. */
+static uint64_t margin_of(uint64_t slab_bytes)
+{
+    return round_up(ptx2cl_bias_limit(slab_bytes) + 1, ALLOCATION_ALIGNMENT);
+}
+
+static uint64_t span_of(uint64_t slab_bytes)
+{
+    return round_up(slab_bytes, ALLOCATION_ALIGNMENT) + 2 * margin_of(slab_bytes);
+}
+
+static bool is_below_4gib(const Slab *slab)
+{
+    return !slab->reservation;
+}
+
+Slab *heap_slab_at(Heap *heap, Ptx2clAddress address)
+{
+    for (Slab *slab = heap->slabs; slab < heap->slabs + heap->slab_count; slab++)
+        if (address - (slab->start - margin_of(slab->bytes)) < span_of(slab->bytes))
+            return slab;
+    return NULL;
+}
+
+static Ptx2clStatus place_below_4gib(const Heap *heap, Slab *slab)
+{
+    Ptx2clAddress first = LOW_START;
+    for (size_t i = 0; i < heap->slab_count && is_below_4gib(&heap->slabs[i]); i++) {
+        Ptx2clAddress taken = heap->slabs[i].start - margin_of(heap->slabs[i].bytes);
+        if (first + span_of(slab->bytes) <= taken)
+            break;
+        first = taken + span_of(heap->slabs[i].bytes);
+    }
+    if (first + span_of(slab->bytes) > LOW_END)
+        return FAIL(PTX2CL_ERROR_MEMORY, "the addresses below 4 GiB have no room for them");
+    slab->start = first + margin_of(slab->bytes);
+    return PTX2CL_OK;
+}
+
+/* The addresses are taken from the host, so that none of them is ever a host pointer. */
+static Ptx2clStatus place_above_4gib(Slab *slab)
+{
+    slab->reservation = host_reserve_addresses(span_of(slab->bytes));
+    if ((uint64_t)(uintptr_t)slab->reservation <= UINT32_MAX)
+        return FAIL(PTX2CL_ERROR_MEMORY, "the host has no free addresses above 4 GiB for them");
+    slab->start = (uintptr_t)slab->reservation + margin_of(slab->bytes);
+    return PTX2CL_OK;
+}
+
+static Ptx2clStatus create_buffer(const Heap *heap, Slab *slab)
+{
+    cl_int error;
+    slab->buffer = clCreateBuffer(heap->context, CL_MEM_READ_WRITE, slab->bytes, NULL, &error);
+    TRY(opencl_status("clCreateBuffer", error));
+    /* A driver may commit memory at its first use. Using it now makes a shortage this allocation's error. */
+    const cl_uchar zero = 0;
+    return OPENCL(clEnqueueFillBuffer, heap->queue, slab->buffer, &zero, 1, 0, 1, 0, NULL, NULL);
+}
+
+/* OpenCL keeps the buffer until the queued work that uses it is done. */
+static void destroy_slab(Slab *slab)
+{
+    if (slab->buffer)
+        clReleaseMemObject(slab->buffer);
+    if (slab->reservation)
+        host_release_addresses(slab->reservation, span_of(slab->bytes));
+    free(slab->allocations);
+}
+
+static Ptx2clStatus add_slab(Heap *heap, uint64_t bytes, bool is_low, Slab **added)
+{
+    Slab slab = {.bytes = bytes};
+    Ptx2clStatus status = is_low ? place_below_4gib(heap, &slab) : place_above_4gib(&slab);
+    if (status == PTX2CL_OK)
+        status = create_buffer(heap, &slab);
+    if (status != PTX2CL_OK) {
+        destroy_slab(&slab);
+        return status;
+    }
+    size_t index = heap->slab_count++;
+    for (; index > 0 && heap->slabs[index - 1].start > slab.start; index--)
+        heap->slabs[index] = heap->slabs[index - 1];
+    heap->slabs[index] = slab;
+    *added = &heap->slabs[index];
+    return PTX2CL_OK;
+}
+
+static void drop_empty_slabs(Heap *heap)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < heap->slab_count; i++) {
+        if (heap->slabs[i].count)
+            heap->slabs[kept++] = heap->slabs[i];
+        else
+            destroy_slab(&heap->slabs[i]);
+    }
+    heap->slab_count = kept;
+}
+
+/* Slabs on the other side of 4 GiB count half: sixteen then span the device's memory however they are
+ * divided, and the few variables of a module do not claim a large one. */
+static uint64_t preferred_slab_bytes(const Heap *heap, bool is_low)
+{
+    size_t half_steps = 0;
+    for (size_t i = 0; i < heap->slab_count; i++)
+        half_steps += is_below_4gib(&heap->slabs[i]) == is_low ? 2 : 1;
+    return heap->device->memory_bytes / FIRST_SLAB_FRACTION << half_steps / 2;
+}
+
+static Ptx2clStatus grow(Heap *heap, uint64_t needed, bool is_low, Slab **added)
+{
+    /* An empty slab is kept for reuse until now, when it has proved to be of no use. */
+    drop_empty_slabs(heap);
+    uint64_t left = heap->device->memory_bytes;
+    for (size_t i = 0; i < heap->slab_count; i++)
+        left -= heap->slabs[i].bytes;
+    if (needed > left)
+        return FAIL(PTX2CL_ERROR_MEMORY, "the device has %" PRIu64 " bytes, and no free range is that large",
+                    heap->device->memory_bytes);
+    if (heap->slab_count == MAX_SLABS)
+        return FAIL(PTX2CL_ERROR_MEMORY, "none of the device's %d slabs has a free range that large",
+                    MAX_SLABS);
+
+    uint64_t bytes = smaller(preferred_slab_bytes(heap, is_low), left / 2);
+    for (bytes = smaller(bytes, heap->device->max_allocation_bytes);; bytes /= 2) {
+        Ptx2clStatus status = add_slab(heap, larger(bytes, needed), is_low, added);
+        if (status == PTX2CL_OK || bytes <= needed)
+            return status;
+    }
+}
+
+static Ptx2clStatus allocate(Heap *heap, HeapRequest request, Allocation *allocation)
+{
+    if (request.bytes > heap->device->max_allocation_bytes)
+        return FAIL(PTX2CL_ERROR_MEMORY, "the device's limit for one allocation is %" PRIu64,
+                    heap->device->max_allocation_bytes);
+    bool is_low = request.is_below_4gib || UINTPTR_MAX == UINT32_MAX;
+    uint64_t alignment = larger(request.alignment, ALLOCATION_ALIGNMENT);
+
+    for (size_t i = 0; i < heap->slab_count && !allocation->start; i++)
+        if (is_below_4gib(&heap->slabs[i]) == is_low)
+            TRY(slab_allocate(&heap->slabs[i], allocation, alignment));
+    if (allocation->start)
+        return PTX2CL_OK;
+
+    Slab *slab = NULL;
+    TRY(grow(heap, larger(request.bytes, 1) + alignment - ALLOCATION_ALIGNMENT, is_low, &slab));
+    return slab_allocate(slab, allocation, alignment);
+}
+
+Ptx2clStatus heap_allocate(Heap *heap, HeapRequest request, Ptx2clAddress *address)
+{
+    Allocation allocation = {.bytes = request.bytes, .is_internal = request.is_internal};
+    Ptx2clStatus status = allocate(heap, request, &allocation);
+    if (status != PTX2CL_OK)
+        failure_prepend("cannot allocate %" PRIu64 " bytes: ", request.bytes);
+    *address = allocation.start;
+    return status;
+}
+
+bool heap_free(Heap *heap, Ptx2clAddress address, bool is_internal)
+{
+    Slab *slab = heap_slab_at(heap, address);
+    const Allocation *allocation = slab ? slab_allocation_at(slab, address) : NULL;
+    if (!allocation || allocation->start != address || allocation->is_internal != is_internal)
+        return false;
+    slab_free(slab, allocation);
+    return true;
+}
+
+void heap_destroy(Heap *heap)
+{
+    while (heap->slab_count)
+        destroy_slab(&heap->slabs[--heap->slab_count]);
+}

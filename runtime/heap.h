@@ -1,0 +1,39 @@
+/* A device's memory: a few slabs, each with its own range of addresses.
+ *
+ *       margin | slab: allocation, allocation, ... | margin      margin | slab | margin
+ *
+ * A margin is as wide as the bias limit of the largest allocation that its slab can hold, and no two overlap.
+ * So a pointer that lies outside its allocation still names the right slab.
+ * The caller holds the device's lock.
+ */
+#ifndef RUNTIME_HEAP_H
+#define RUNTIME_HEAP_H
+
+#include "runtime/slab.h"
+
+/* As many as a kernel that follows arbitrary pointers takes arguments for. */
+enum { MAX_SLABS = 16 };
+
+typedef struct Heap {
+    cl_context context;
+    cl_command_queue queue;
+    const Ptx2clDeviceInfo *device;
+    Slab slabs[MAX_SLABS]; /* ascending */
+    size_t slab_count;
+} Heap;
+
+typedef struct HeapRequest {
+    uint64_t bytes;
+    uint64_t alignment; /* a power of two, or 0 for the usual one */
+    bool is_below_4gib, is_internal;
+} HeapRequest;
+
+Ptx2clStatus heap_allocate(Heap *heap, HeapRequest request, Ptx2clAddress *address);
+/* Whether there was such an allocation. */
+bool heap_free(Heap *heap, Ptx2clAddress address, bool is_internal);
+void heap_destroy(Heap *heap);
+
+/* The slab whose range or margins hold the address, or NULL. Valid until the next allocation. */
+Slab *heap_slab_at(Heap *heap, Ptx2clAddress address);
+
+#endif

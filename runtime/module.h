@@ -1,0 +1,30 @@
+/* A loaded module and its kernels. */
+#ifndef RUNTIME_MODULE_H
+#define RUNTIME_MODULE_H
+
+#include "runtime/device.h"
+#include "runtime/facts.h"
+
+typedef struct Build Build;
+
+struct Ptx2clKernel {
+    Ptx2clModule *module;
+    const KernelFacts *facts;
+    Build *builds; /* the latest used comes first */
+
+    uint8_t *parameters;          /* the parameter block of the latest launch */
+    Ptx2clAddress parameter_copy; /* 0 until a launch needs it */
+    bool is_copy_current;         /* the copy holds `parameters` */
+};
+
+struct Ptx2clModule {
+    Ptx2clDevice *device;
+    Ptx2clModule *next; /* on the same device */
+    char *name, *source;
+    ModuleFacts facts;
+    /* These two run parallel to the facts' arrays. */
+    Ptx2clKernel *kernels;
+    Ptx2clAddress *symbols;
+};
+
+#endif

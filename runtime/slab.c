@@ -1,0 +1,134 @@
+/* Places allocations in a slab, first fit, and finds the ones that a pointer may be meant for. */
+#include "runtime/slab.h"
+
+#include "runtime/failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Room for the lower bounds and ghost planes of a Fortran array. */
+uint64_t ptx2cl_bias_limit(uint64_t bytes)
+{
+    return (UINT64_C(1) << 20) + bytes / 8;
+}
+
+static Ptx2clAddress end_of(const Allocation *allocation)
+{
+    return allocation->start + allocation->bytes;
+}
+
+/* Where the free range before allocation `index` starts. The byte after an allocation stays unused, so that a
+ * pointer one past its end is not the next one's start. This also staggers arrays whose size is a power of
+ * two, which would otherwise compete for the same cache sets. */
+static Ptx2clAddress hole_start(const Slab *slab, size_t index)
+{
+    return index ? round_up(end_of(&slab->allocations[index - 1]) + 1, ALLOCATION_ALIGNMENT) : slab->start;
+}
+
+static uint64_t hole_bytes(const Slab *slab, size_t index)
+{
+    return slab->allocations[index].start - hole_start(slab, index);
+}
+
+static void note_hole(Slab *slab, size_t index)
+{
+    if (index < slab->count && hole_bytes(slab, index) > slab->largest_hole)
+        slab->largest_hole = hole_bytes(slab, index);
+}
+
+/* The index of the first allocation with room before it, or the count. */
+static size_t find_hole(Slab *slab, uint64_t bytes, uint64_t alignment)
+{
+    if (bytes >= slab->largest_hole)
+        return slab->count;
+    for (size_t i = 0; i < slab->count; i++)
+        if (round_up(hole_start(slab, i), alignment) + bytes < slab->allocations[i].start)
+            return i;
+    slab->largest_hole = 0;
+    for (size_t i = 0; i < slab->count; i++)
+        note_hole(slab, i);
+    return slab->count;
+}
+
+Ptx2clStatus slab_allocate(Slab *slab, Allocation *allocation, uint64_t alignment)
+{
+    allocation->start = 0;
+    size_t index = find_hole(slab, allocation->bytes, alignment);
+    Ptx2clAddress start = round_up(hole_start(slab, index), alignment);
+    if (start + allocation->bytes > slab->start + slab->bytes)
+        return PTX2CL_OK;
+
+    if (slab->count == slab->capacity) {
+        size_t capacity = 2 * slab->capacity + 16;
+        Allocation *grown = realloc(slab->allocations, capacity * sizeof *grown);
+        if (!grown)
+            return FAIL_HOST_MEMORY();
+        slab->allocations = grown;
+        slab->capacity = capacity;
+    }
+    allocation->start = start;
+    Allocation *place = &slab->allocations[index];
+    memmove(place + 1, place, (slab->count++ - index) * sizeof *place);
+    *place = *allocation;
+    note_hole(slab, index);
+    return PTX2CL_OK;
+}
+
+void slab_free(Slab *slab, const Allocation *allocation)
+{
+    size_t index = (size_t)(allocation - slab->allocations);
+    memmove(&slab->allocations[index], allocation + 1, (--slab->count - index) * sizeof *allocation);
+    note_hole(slab, index);
+}
+
+/* The index of the first allocation that ends at or after the address, or the count. */
+static size_t first_reaching(const Slab *slab, Ptx2clAddress address)
+{
+    size_t low = 0, high = slab->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (end_of(&slab->allocations[middle]) < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const Allocation *slab_allocation_at(const Slab *slab, Ptx2clAddress address)
+{
+    size_t index = first_reaching(slab, address);
+    return index < slab->count && slab->allocations[index].start <= address ? &slab->allocations[index]
+                                                                            : NULL;
+}
+
+static bool lies_within(Ptx2clAddress start, uint64_t bytes, Ptx2clAddress address, uint64_t distance)
+{
+    return start + distance >= address && start + bytes <= address + distance;
+}
+
+/* Looks for an allocation that the pointer may be meant for and that does not lie within `distance` of it. */
+static bool has_target_beyond(const Slab *slab, Ptx2clAddress address, uint64_t distance)
+{
+    uint64_t margin = ptx2cl_bias_limit(slab->bytes);
+    for (size_t i = first_reaching(slab, address > margin ? address - margin : 0);
+         i < slab->count && slab->allocations[i].start <= address + margin; i++) {
+        const Allocation *target = &slab->allocations[i];
+        uint64_t bias = ptx2cl_bias_limit(target->bytes);
+        if (address + bias >= target->start && address <= end_of(target) + bias &&
+            !lies_within(target->start, target->bytes, address, distance))
+            return true;
+    }
+    return false;
+}
+
+bool slab_allows_pointer(const Slab *slab, Ptx2clAddress address)
+{
+    return slab_allocation_at(slab, address) || has_target_beyond(slab, address, 0);
+}
+
+bool slab_is_near(const Slab *slab, Ptx2clAddress address, uint64_t distance)
+{
+    return lies_within(slab->start, slab->bytes, address, distance) ||
+           !has_target_beyond(slab, address, distance);
+}

@@ -12,4 +12,16 @@ typedef struct OpenclOptions {
     bool is_standalone;
 } OpenclOptions;
 
+typedef struct OpenclModule OpenclModule;
+
+/* With `describes`, the text is not the module but JSON that describes its standalone kernels. */
+OpenclModule *opencl_begin(const IrModule *module, OpenclOptions options, bool describes, Arena *arena);
+
+/* Takes what ir_prepare_kernel gives, and changes it. Returns false, with the module as it was, after
+ * reporting why none of the forms that were asked for can be written. */
+bool opencl_add_kernel(OpenclModule *module, IrFunction *kernel, Diagnostics *diagnostics);
+
+/* Frees the module. `out` may be NULL. */
+void opencl_finish(OpenclModule *module, Text *out);
+
 #endif

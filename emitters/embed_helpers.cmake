@@ -1,0 +1,12 @@
+# Writes the .cl files of FOLDER into the C file OUTPUT, as the array that opencl/library.c reads.
+file(GLOB files "${FOLDER}/*.cl")
+set(arrays "")
+set(names "")
+foreach(path IN LISTS files)
+    cmake_path(GET path STEM name)
+    file(READ "${path}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND arrays "static const char ${name}_cl[] = {${bytes}0};\n")
+    string(APPEND names "${name}_cl, ")
+endforeach()
+file(WRITE "${OUTPUT}" "${arrays}const char *const opencl_helper_files[] = {${names}0};\n")

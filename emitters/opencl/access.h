@@ -1,0 +1,26 @@
+/* Spells one thread's loads, stores and atomics. block_access.c does a whole gang's. */
+#ifndef EMITTERS_OPENCL_ACCESS_H
+#define EMITTERS_OPENCL_ACCESS_H
+
+#include "emitters/opencl/writer.h"
+
+/* "global", "local" or "private". The block form keeps shared memory private. */
+const char *address_space_name(const Writer *writer, IrSpace space);
+
+/* The type that a root's elements are declared with. */
+const char *element_type_name(IrType type, bool may_alias, Arena *arena);
+
+/* The start of the current thread's memory behind the root. In the block form, where the lanes' local arrays
+ * are interleaved (see is_interleaved), it is the start of all of them. */
+const char *spell_root(const Writer *writer, const Input *root);
+
+/* Element i of every lane comes before element i + 1 of any, so that one index gives one vector. */
+static inline bool is_interleaved(const Writer *writer, const Input *root)
+{
+    return writer->shapes && input_space(root) == IR_LOCAL && root->is_plain;
+}
+
+/* The operands are scalars. */
+Expression spell_access(Writer *writer, const IrValue *access, const Expression *operands);
+
+#endif

@@ -1,0 +1,23 @@
+/* The block form of a kernel: one work-item runs whole blocks, a gang of threads at a time, in vectors. */
+#ifndef EMITTERS_OPENCL_BLOCK_FORM_H
+#define EMITTERS_OPENCL_BLOCK_FORM_H
+
+#include "emitters/opencl/interface.h"
+
+typedef enum GangKind {
+    GANG_ROW_PIECE, /* one vector of threads from one row of the block */
+    GANG_ROW_WARP,  /* a whole warp in two vectors, for blocks whose warps each lie in one row */
+    GANG_WARP       /* the same for any block, at the price of thread indices that vary */
+} GangKind;
+
+typedef struct BlockBody {
+    const IrValue *divergent_barrier; /* if there is one, nothing was written */
+    uint64_t bytes_per_thread;        /* of private memory, shared memory aside */
+} BlockBody;
+
+/* Writes the function's body, from the declarations of its own memory to the closing brace.
+ * Needs narrowed indices and closed loops. */
+BlockBody write_block_body(const Interface *interface, GangKind kind, bool may_imply_flushes, Text *out,
+                           Arena *arena);
+
+#endif

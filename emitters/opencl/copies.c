@@ -1,0 +1,109 @@
+#include "emitters/opencl/copies.h"
+
+typedef struct Copy {
+    const IrValue *phi, *source;
+    bool is_read_by_another, is_read_later;
+    Expression held[2]; /* its new value in each part, while it waits for those that read its old one */
+} Copy;
+
+typedef struct Copies {
+    Writer *writer;
+    ARRAY(Copy) list;
+    Map by_phi;
+    const char *mask;
+} Copies;
+
+/* The recursion is as deep as one folded expression. */
+static void note_reads(Copies *copies, const Copy *reader, const IrValue *value, bool is_second_round)
+{
+    Copy *read = value->op == IR_PHI ? map_get(&copies->by_phi, &value->id, sizeof value->id) : NULL;
+    if (read && read != reader) {
+        read->is_read_by_another = true;
+        read->is_read_later |= is_second_round && read < reader;
+    }
+    if (copies->writer->variables[value->id].storage == STORED_NOWHERE)
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            note_reads(copies, reader, value->operands[i], is_second_round);
+}
+
+static Expression new_value(const Copies *copies, const Copy *copy)
+{
+    Writer *writer = copies->writer;
+    if (!is_varying(writer, copy->phi))
+        return read_value(writer, copy->source);
+    Expression vector = read_vector(writer, copy->source);
+    if (!copies->mask)
+        return vector;
+    Expression mask = {arena_printf(writer->arena, "%s%s", copies->mask, part_subscript(writer)),
+                       BINDS_PRIMARY,
+                       IR_BOOL,
+                       true,
+                       true,
+                       NULL};
+    return choice(writer->arena, mask, vector, read_value(writer, copy->phi));
+}
+
+static unsigned parts_of(const Writer *writer, const Copy *copy)
+{
+    return is_varying(writer, copy->phi) ? writer->parts : 1;
+}
+
+static void start_copy(const Copies *copies, Copy *copy)
+{
+    Writer *writer = copies->writer;
+    for (writer->part = 0; writer->part < parts_of(writer, copy); writer->part++) {
+        Expression value = new_value(copies, copy);
+        if (!copy->is_read_later) {
+            assign_value(writer, copy->phi, value);
+            continue;
+        }
+        Expression held =
+            expression_like(writer->arena, value, BINDS_PRIMARY, "next%u", ++writer->variable_count);
+        write_line(writer, "%s %s = %s;", type_name_of(held), held.text, value.text);
+        copy->held[writer->part] = held;
+    }
+}
+
+/* Phis that no other copy reads go first. Of the rest, those that a later one reads wait in temporaries. */
+void write_copies(Writer *writer, const IrBlock *from, bool is_for_block, const char *mask)
+{
+    const IrBlock *to = from->successors[0];
+    if (to->first->op != IR_PHI)
+        return;
+    size_t edge = ir_predecessor_index(to, from);
+    Copies copies = {.writer = writer, .mask = mask};
+    IR_EACH_PHI (phi, to) {
+        const IrValue *source = phi->operands[edge];
+        if (source != phi && source->op != IR_UNDEFINED &&
+            (writer->variables[phi->id].storage == STORED_FOR_BLOCK) == is_for_block)
+            ARRAY_PUSH(writer->arena, copies.list, ((Copy){.phi = phi, .source = source}));
+    }
+    Copy *list = copies.list.items;
+    ARRAY_EACH (i, copies.list)
+        *map_place(&copies.by_phi, writer->arena, &list[i].phi->id, sizeof list[i].phi->id) = &list[i];
+    ARRAY_EACH (i, copies.list)
+        note_reads(&copies, &list[i], list[i].source, false);
+    ARRAY_EACH (i, copies.list)
+        if (list[i].is_read_by_another)
+            note_reads(&copies, &list[i], list[i].source, true);
+
+    for (int is_read = 0; is_read < 2; is_read++)
+        ARRAY_EACH (i, copies.list)
+            if (list[i].is_read_by_another == is_read)
+                start_copy(&copies, &list[i]);
+    ARRAY_EACH (i, copies.list)
+        for (writer->part = 0; list[i].is_read_later && writer->part < parts_of(writer, &list[i]);
+             writer->part++)
+            assign_value(writer, list[i].phi, list[i].held[writer->part]);
+}
+
+const IrBlock *empty_arm(const Writer *writer, const IrStep *step)
+{
+    for (int arm = 1; arm >= 0; arm--) {
+        const IrBlock *block = step->block->successors[arm];
+        if (block->first == block->last &&
+            writer->outline.steps.items[writer->outline.step_of[block->id]].leave == IR_LEAVE_FALL)
+            return block;
+    }
+    return NULL;
+}

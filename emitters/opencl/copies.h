@@ -1,0 +1,15 @@
+/* Gives phis their values: each edge into a block assigns all of the block's phis, as if at once. */
+#ifndef EMITTERS_OPENCL_COPIES_H
+#define EMITTERS_OPENCL_COPIES_H
+
+#include "emitters/opencl/writer.h"
+
+/* For a block that ends in a jump. It assigns either the phis that are STORED_FOR_BLOCK, or the others.
+ * With a mask, vectors keep their old values in the lanes outside it. */
+void write_copies(Writer *writer, const IrBlock *from, bool is_for_block, const char *mask);
+
+/* Of an IF step: the block of an arm that does nothing but reach the join, or NULL. Its copies can be made
+ * before the if, and the arm dropped. The second arm is preferred. */
+const IrBlock *empty_arm(const Writer *writer, const IrStep *step);
+
+#endif

@@ -1,0 +1,118 @@
+#include "emitters/opencl/facts.h"
+
+#include <inttypes.h>
+
+enum { FORMAT_VERSION = 1, BYTES_PER_LINE = 32 };
+
+static void write_data(const IrVariable *symbol, Text *out)
+{
+    for (uint64_t start = 0; start < symbol->initial_size; start += BYTES_PER_LINE) {
+        uint64_t end =
+            start + BYTES_PER_LINE < symbol->initial_size ? start + BYTES_PER_LINE : symbol->initial_size;
+        while (end > start && !symbol->initial[end - 1])
+            end--;
+        if (end == start)
+            continue;
+        text_printf(out, "//! data offset=%" PRIu64 " hex=", start);
+        for (uint64_t i = start; i < end; i++)
+            text_printf(out, "%02x", symbol->initial[i]);
+        text_put(out, "\n");
+    }
+}
+
+void write_module_facts(const IrModule *module, Text *out)
+{
+    text_printf(out, "//! module version=%d address_bits=%u\n", FORMAT_VERSION,
+                ir_type_bits(module->address_type));
+    ARRAY_EACH (i, module->symbols) {
+        const IrVariable *symbol = module->symbols.items[i];
+        text_printf(out, "//! symbol name=%s space=%s size=%" PRIu64 " align=%u\n", symbol->name,
+                    symbol->space == IR_GLOBAL ? "global" : "constant", symbol->size, symbol->alignment);
+        write_data(symbol, out);
+    }
+}
+
+static const char *parameter_type_word(const Interface *interface, const IrParameter *parameter)
+{
+    static const char *const words[] = {[IR_PARAMETER_INT] = "int",
+                                        [IR_PARAMETER_FLOAT] = "float",
+                                        [IR_PARAMETER_BITS] = "bits",
+                                        [IR_PARAMETER_STRUCT] = "struct"};
+    return interface_is_pointer(interface, parameter) ? "pointer" : words[parameter->kind];
+}
+
+static void write_argument(const Input *input, Text *out)
+{
+    text_put(out, "//! argument kind=");
+    if (!input->variable)
+        text_printf(out, "%s offset=%" PRIu64, input->is_root ? "buffer" : "value", input->offset);
+    else if (input->variable->space == IR_PARAMETERS)
+        text_put(out, input->is_root ? "parameters" : "parameters_address");
+    else
+        text_printf(out, "%s name=%s", input->is_root ? "symbol" : "symbol_address", input->variable->name);
+    if (input->is_root)
+        text_printf(out, " scale=%u", input->scale);
+    else if (!input->variable)
+        text_printf(out, " size=%u", ir_type_size(input->type));
+    text_put(out, "\n");
+}
+
+static void write_requirements(const Translation *translation, Text *out)
+{
+    const Interface *interface = translation->interface;
+    const IrKernelInfo *kernel = interface->kernel->kernel;
+    uint64_t local = translation->block.function ? translation->bytes_per_thread : interface->local_bytes;
+    if (interface->shared_bytes || interface->has_dynamic_shared || local)
+        text_printf(out, "//! memory shared=%" PRIu64 "%s local=%" PRIu64 "\n", interface->shared_bytes,
+                    interface->has_dynamic_shared ? " dynamic_shared=1" : "", local);
+    if (interface->needs_fp64 || interface->needs_int64_atomics)
+        text_printf(out, "//! needs%s%s\n", interface->needs_fp64 ? " fp64=1" : "",
+                    interface->needs_int64_atomics ? " int64_atomics=1" : "");
+    if (translation->flushes)
+        text_put(out, "//! flushes\n");
+    if (!kernel->max_threads && !kernel->required_block[0])
+        return;
+    text_put(out, "//! bounds");
+    if (kernel->max_threads)
+        text_printf(out, " max_threads=%u", kernel->max_threads);
+    if (kernel->required_block[0])
+        text_printf(out, " required_block=%u,%u,%u", kernel->required_block[0], kernel->required_block[1],
+                    kernel->required_block[2]);
+    text_put(out, "\n");
+}
+
+static void write_form(const char *word, const KernelForm *form, const uint32_t *max_block, Text *out,
+                       Arena *arena)
+{
+    if (form->function && max_block)
+        text_printf(out, "//! %s function=%s max_block=%u,%u,%u\n", word, form->function, max_block[0],
+                    max_block[1], max_block[2]);
+    else if (form->function)
+        text_printf(out, "//! %s function=%s\n", word, form->function);
+    if (form->refusal.reason)
+        text_printf(out, "//! refused form=%s text=%s\n", word, refusal_text(form->refusal, arena));
+}
+
+void write_kernel_facts(const Translation *translation, Text *out, Arena *arena)
+{
+    const Interface *interface = translation->interface;
+    const IrKernelInfo *kernel = interface->kernel->kernel;
+    text_printf(out, "//! kernel name=%s\n", interface->kernel->name);
+    if (kernel->signature)
+        text_printf(out, "//! signature text=%s\n", comment_text(kernel->signature, arena));
+    ARRAY_EACH (i, kernel->parameters) {
+        const IrParameter *parameter = &kernel->parameters.items[i];
+        text_printf(out, "//! parameter name=%s type=%s offset=%u size=%u\n",
+                    parameter->name ? parameter->name : interface->parameter_names[i],
+                    parameter_type_word(interface, parameter), parameter->offset, parameter->size);
+    }
+    ARRAY_EACH (i, interface->inputs)
+        if (input_is_global(interface->inputs.items[i]))
+            write_argument(interface->inputs.items[i], out);
+    if (interface->has_slabs)
+        text_put(out, "//! argument kind=slabs\n");
+    write_requirements(translation, out);
+    write_form("thread", &translation->thread, translation->has_hazard ? translation->safe_block : NULL, out,
+               arena);
+    write_form("block", &translation->block, NULL, out, arena);
+}

@@ -1,0 +1,116 @@
+// Memory types, the slabs, fences and atomics. library.h explains the sections.
+
+//# any_$T
+// PTX may read one buffer under several types.
+typedef $T __attribute__((may_alias)) any_$T;
+
+//# ALIGNED
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+//# SLAB_PARAMETERS
+// All of device memory, for addresses that are known only as numbers.
+#define SLAB_PARAMETERS                                                                                  \
+    global char *slab0, global char *slab1, global char *slab2, global char *slab3, global char *slab4,  \
+    global char *slab5, global char *slab6, global char *slab7, global char *slab8, global char *slab9,  \
+    global char *slab10, global char *slab11, global char *slab12, global char *slab13,                  \
+    global char *slab14, global char *slab15, ulong16 slab_starts
+
+//# AT_ADDRESS
+// The memory at a device address: it lies in the last slab that starts no later.
+#ifndef PTX2CL_SLABS
+#define PTX2CL_SLABS 16
+#endif
+#define TRY_SLAB(n, s) if (n < PTX2CL_SLABS && address >= slab_starts.s) slab = slab##n, start = slab_starts.s;
+INLINE global char *find_in_slabs(ulong address, SLAB_PARAMETERS)
+{
+    global char *slab = slab0;
+    ulong start = slab_starts.s0;
+    TRY_SLAB(1, s1) TRY_SLAB(2, s2) TRY_SLAB(3, s3) TRY_SLAB(4, s4) TRY_SLAB(5, s5)
+    TRY_SLAB(6, s6) TRY_SLAB(7, s7) TRY_SLAB(8, s8) TRY_SLAB(9, s9) TRY_SLAB(10, sa)
+    TRY_SLAB(11, sb) TRY_SLAB(12, sc) TRY_SLAB(13, sd) TRY_SLAB(14, se) TRY_SLAB(15, sf)
+    return slab + (address - start);
+}
+#define AT_ADDRESS(address)                                                                              \
+    find_in_slabs(address, slab0, slab1, slab2, slab3, slab4, slab5, slab6, slab7, slab8, slab9, slab10, \
+                  slab11, slab12, slab13, slab14, slab15, slab_starts)
+
+//# DEVICE_FENCE
+// Orders this thread's accesses for the whole device. NVIDIA's mem_fence covers only the work-group.
+#ifdef __NV_CL_C_VERSION
+#define DEVICE_FENCE() asm volatile("membar.gl;" ::: "memory")
+#else
+#define DEVICE_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
+#endif
+
+//# SUM
+#define SUM(old, x) ((old) + (x))
+
+//# SECOND
+#define SECOND(old, x) (x)
+
+//# BITS_AND
+#define BITS_AND(old, x) ((old) & (x))
+
+//# BITS_OR
+#define BITS_OR(old, x) ((old) | (x))
+
+//# BITS_XOR
+#define BITS_XOR(old, x) ((old) ^ (x))
+
+//# INCREMENTED
+#define INCREMENTED(old, limit) ((old) >= (limit) ? 0 : (old) + 1)
+
+//# DECREMENTED
+#define DECREMENTED(old, limit) ((old) == 0 || (old) > (limit) ? (limit) : (old) - 1)
+
+//# SWAPPED
+#define SWAPPED(old, expected, x) ((old) == (expected) ? (x) : (old))
+
+//# flushed_sum
+#define flushed_sum(old, x) flush(flush(old) + flush(x))
+
+//# replace_$T
+// Stores a value in private memory, and gives the old one.
+INLINE $T replace_$T(void *p, $T value)
+{
+    $T old = *(any_$T *)p;
+    *(any_$T *)p = value;
+    return old;
+}
+
+//# compare_swap_uint
+#define compare_swap_uint atomic_cmpxchg
+
+//# compare_swap_ulong
+#define compare_swap_ulong atom_cmpxchg
+
+//# UPDATE_$S_$T
+// The body of an atomic that OpenCL lacks: it tries until no other thread has come between.
+#define UPDATE_$S_$T(update)                                                         \
+    volatile $S $U *place = (volatile $S $U *)p;                                     \
+    for ($U old = *place;;) {                                                        \
+        $U seen = compare_swap_$U(place, old, as_$U(($T)update(as_$T(old), x)));     \
+        if (seen == old)                                                             \
+            return as_$T(old);                                                       \
+        old = seen;                                                                  \
+    }
+
+//# add_$S_$T
+// Adds atomically, and gives the old value.
+INLINE $T add_$S_$T(volatile $S void *p, $T x) { UPDATE_$S_$T(SUM) }
+
+//# add_flushed_$S_$T
+// Adds atomically with subnormals flushed, and gives the old value.
+INLINE $T add_flushed_$S_$T(volatile $S void *p, $T x) { UPDATE_$S_$T(flushed_sum) }
+
+//# exchange_$S_$T
+// Stores atomically, and gives the old value.
+INLINE $T exchange_$S_$T(volatile $S void *p, $T x) { UPDATE_$S_$T(SECOND) }
+
+//# increment_$S_$T
+// Counts up atomically, from x back to 0, and gives the old value.
+INLINE $T increment_$S_$T(volatile $S void *p, $T x) { UPDATE_$S_$T(INCREMENTED) }
+
+//# decrement_$S_$T
+// Counts down atomically, from 0 back to x, and gives the old value.
+INLINE $T decrement_$S_$T(volatile $S void *p, $T x) { UPDATE_$S_$T(DECREMENTED) }

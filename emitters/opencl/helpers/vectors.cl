@@ -1,0 +1,143 @@
+// The block form's vectors, and its loops over blocks and gangs. library.h explains the sections.
+
+//# LANES
+// The threads in one vector: fewer for narrow blocks. LOCK_STEP makes a gang of two vectors, a whole warp.
+#ifndef LOCK_STEP
+#define LOCK_STEP 0
+#endif
+#if LOCK_STEP || BLOCK_X > 8
+#define LANES 16
+#elif BLOCK_X > 4
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+//# WIDE
+// The name with the number of lanes after it.
+#define PASTE_NOW(name, lanes) name##lanes
+#define PASTE(name, lanes) PASTE_NOW(name, lanes)
+#define WIDE(name) PASTE(name, LANES)
+
+//# $TN
+typedef WIDE($T) $TN;
+
+//# as_$TN
+#define as_$TN WIDE(as_$T)
+
+//# convert_$TN
+#ifdef __clang__
+#define convert_$TN(x) __builtin_convertvector(x, $TN)
+#else
+#define convert_$TN WIDE(convert_$T)
+#endif
+
+//# INLINE
+#define INLINE static inline __attribute__((always_inline))
+
+//# LANE_INDEX
+// Each lane's place in its vector.
+#define LANE_INDEX4 0, 1, 2, 3
+#define LANE_INDEX8 LANE_INDEX4, 4, 5, 6, 7
+#define LANE_INDEX16 LANE_INDEX8, 8, 9, 10, 11, 12, 13, 14, 15
+#if LANES == 16
+#define LANE_INDEX ((uintN)(LANE_INDEX16))
+#elif LANES == 8
+#define LANE_INDEX ((uintN)(LANE_INDEX8))
+#else
+#define LANE_INDEX ((uintN)(LANE_INDEX4))
+#endif
+
+//# SECOND_LANE_INDEX
+#define SECOND_LANE_INDEX (LANE_INDEX + (uintN)(LANES))
+
+//# any_lane
+// A mask has -1 in each lane that runs, and 0 in the others.
+INLINE bool any_lane(intN mask)
+{
+#if __clang_major__ >= 14 && !defined __SPIR__ && !defined __SPIRV__
+    return __builtin_reduce_or(mask) < 0;
+#else
+    return any(mask);
+#endif
+}
+
+//# all_lanes
+#define all_lanes(mask) (!any_lane(~(mask)))
+
+//# EACH_LANE
+#define EACH_LANE(mask) for (int lane = 0; lane < LANES; lane++) if ((mask)[lane])
+
+//# BLOCK_KERNEL
+#define BLOCK_KERNEL __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))
+
+//# EACH_BLOCK
+// The blocks that this work-item runs.
+#define EACH_BLOCK                                                                       \
+    for (int block_x = get_global_id(0) * blocks_per_item,                               \
+             last_block = min((uint)block_x + blocks_per_item, (uint)grid_size_x) - 1;   \
+         block_x <= last_block; block_x++)
+
+//# GANG_WIDTH
+#define GANG_WIDTH (LOCK_STEP ? 2 * LANES : LANES)
+
+//# GANGS
+// How many gangs a block has. Without LOCK_STEP, each row starts a new one.
+#define GANGS                                                                  \
+    (LOCK_STEP ? (BLOCK_X * BLOCK_Y * BLOCK_Z + GANG_WIDTH - 1) / GANG_WIDTH   \
+               : (BLOCK_X + GANG_WIDTH - 1) / GANG_WIDTH * BLOCK_Y * BLOCK_Z)
+
+//# ROLLED
+// Every copy of a loop's body costs build time.
+#define ROLLED _Pragma("unroll 1")
+
+//# EACH_ROW
+#define EACH_ROW                                                \
+    ROLLED for (int thread_z = 0; thread_z < BLOCK_Z; thread_z++) \
+    ROLLED for (int thread_y = 0; thread_y < BLOCK_Y; thread_y++)
+
+//# EACH_PIECE
+// The gangs of one row. thread_x is that of the first lane.
+#define EACH_PIECE ROLLED for (int thread_x = 0; thread_x < BLOCK_X; thread_x += GANG_WIDTH)
+
+//# EACH_GANG
+// The gangs of a block, row by row. thread_x is that of the first lane.
+#define EACH_GANG                                                             \
+    ROLLED for (int thread_z = 0, gang = 0; thread_z < BLOCK_Z; thread_z++)   \
+    ROLLED for (int thread_y = 0; thread_y < BLOCK_Y; thread_y++)             \
+    ROLLED for (int thread_x = 0; thread_x < BLOCK_X; thread_x += GANG_WIDTH, gang++)
+
+//# LANES_IN_ROW
+// The mask of the lanes that have a thread, for the vector that starts at lane `first` of the gang.
+#define LANES_IN_ROW(first) \
+    (BLOCK_X % GANG_WIDTH == 0 ? (intN)(-1) : LANE_INDEX + (uintN)(thread_x + first) < (uintN)(BLOCK_X))
+
+//# EACH_WARP
+// The warps of a block, which may span rows.
+#define EACH_WARP ROLLED for (int gang = 0; gang < GANGS; gang++)
+
+//# THREAD_NUMBER
+#define THREAD_NUMBER(first) (LANE_INDEX + (uintN)(gang * GANG_WIDTH + first))
+
+//# LANES_IN_BLOCK
+#define LANES_IN_BLOCK(first)                                      \
+    (BLOCK_X * BLOCK_Y * BLOCK_Z % GANG_WIDTH == 0 ? (intN)(-1)    \
+                                                   : THREAD_NUMBER(first) < (uintN)(BLOCK_X * BLOCK_Y * BLOCK_Z))
+
+//# THREAD_X
+#define THREAD_X(first) (THREAD_NUMBER(first) % (uintN)(BLOCK_X))
+
+//# THREAD_Y
+#define THREAD_Y(first) (THREAD_NUMBER(first) / (uintN)(BLOCK_X) % (uintN)(BLOCK_Y))
+
+//# THREAD_Z
+#define THREAD_Z(first) (THREAD_NUMBER(first) / (uintN)(BLOCK_X * BLOCK_Y))
+
+//# GLOBAL_X
+#define GLOBAL_X(first) ((uintN)((uint)block_x * BLOCK_X) + THREAD_X(first))
+
+//# GLOBAL_Y
+#define GLOBAL_Y(first) ((uintN)((uint)block_y * BLOCK_Y) + THREAD_Y(first))
+
+//# GLOBAL_Z
+#define GLOBAL_Z(first) ((uintN)((uint)block_z * BLOCK_Z) + THREAD_Z(first))

@@ -1,0 +1,179 @@
+#include "emitters/opencl/interface.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct InputKey {
+    uint64_t variable, offset, type, is_root;
+} InputKey;
+
+static InputKey key_of(const IrValue *leaf, bool is_root)
+{
+    if (leaf->op == IR_ADDRESS)
+        return (InputKey){(uintptr_t)leaf->variable, 0, 0, is_root};
+    return (InputKey){0, leaf->offset, is_root ? 0 : leaf->type, is_root};
+}
+
+Input *interface_input(const Interface *interface, const IrValue *leaf, bool is_root)
+{
+    InputKey key = key_of(leaf, is_root);
+    return map_get(&interface->by_leaf, &key, sizeof key);
+}
+
+bool interface_is_pointer(const Interface *interface, const IrParameter *parameter)
+{
+    InputKey key = {0, parameter->offset, 0, true};
+    return parameter->kind != IR_PARAMETER_STRUCT && map_get(&interface->by_leaf, &key, sizeof key);
+}
+
+size_t parameter_at(const IrKernelInfo *kernel, uint64_t offset)
+{
+    size_t index = 0;
+    while (index + 1 < kernel->parameters.count && kernel->parameters.items[index + 1].offset <= offset)
+        index++;
+    return index;
+}
+
+static Input *note_input(Interface *interface, const IrValue *leaf, IrType type, bool is_root)
+{
+    InputKey key = key_of(leaf, is_root);
+    void **place = map_place(&interface->by_leaf, interface->arena, &key, sizeof key);
+    if (!*place) {
+        Input *input = *place = ARENA_NEW(interface->arena, Input);
+        *input = (Input){.variable = leaf->op == IR_ADDRESS ? leaf->variable : NULL,
+                         .offset = leaf->op == IR_ADDRESS ? interface->inputs.count : leaf->offset,
+                         .type = type,
+                         .is_root = is_root,
+                         .scale = UINT8_MAX,
+                         .is_plain = true};
+        ARRAY_PUSH(interface->arena, interface->inputs, input);
+    }
+    return *place;
+}
+
+/* One bit for each type that global memory is read or written as. */
+typedef struct GlobalTypes {
+    unsigned accessed, written;
+} GlobalTypes;
+
+static void note_access(Interface *interface, const IrValue *access, GlobalTypes *types)
+{
+    IrType type = ir_accessed_type(access);
+    IrSpace space = access->access.space;
+    bool writes = access->op != IR_LOAD;
+    if (space == IR_GLOBAL) {
+        types->accessed |= 1U << type;
+        types->written |= (unsigned)writes << type;
+    }
+    interface->needs_int64_atomics |= access->op >= IR_ATOMIC && ir_type_size(type) == 8 && space != IR_LOCAL;
+    if (!access->access.root) {
+        interface->has_slabs = true;
+        return;
+    }
+    Input *root = note_input(interface, access->access.root, type, true);
+    root->is_written |= writes;
+    root->may_alias |= type != root->type;
+    root->is_plain &= type == root->type && access->access.scale == ir_type_size(type) &&
+                      (space != IR_LOCAL || access->op <= IR_STORE);
+    if (access->access.scale < root->scale)
+        root->scale = access->access.scale;
+}
+
+static void survey(Interface *interface)
+{
+    GlobalTypes types = {0};
+    IR_EACH_IN_FUNCTION (value, interface->kernel) {
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            const IrValue *operand = value->operands[i];
+            interface->needs_fp64 |= operand->type == IR_F64;
+            if (operand->op == IR_ARGUMENT || operand->op == IR_ADDRESS)
+                note_input(interface, operand, operand->type, false);
+        }
+        interface->needs_fp64 |= value->type == IR_F64;
+        interface->has_barrier |= value->op == IR_BARRIER;
+        if (ir_is_access(value))
+            note_access(interface, value, &types);
+    }
+    /* Any two global pointers may be one buffer. Bytes alias everything already. */
+    unsigned typed = types.accessed & ~(1U << IR_I8);
+    interface->writes_global = types.written;
+    interface->global_may_alias = (types.written & typed) && (typed & (typed - 1));
+}
+
+/* Variables keep the order of their first use, which is in `offset` until they are sorted. */
+static int compare_inputs(const void *left, const void *right)
+{
+    const Input *a = *(Input *const *)left, *b = *(Input *const *)right;
+    if (!a->variable != !b->variable)
+        return a->variable ? 1 : -1;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return a->is_root != b->is_root ? b->is_root - a->is_root : (int)a->type - (int)b->type;
+}
+
+static const char *name_input(Interface *interface, const Input *input, bool *is_name_used)
+{
+    Arena *arena = interface->arena;
+    if (input->variable) {
+        const char *name = input->variable->space == IR_PARAMETERS
+                               ? "parameters"
+                               : source_name_of_variable(input->variable, arena);
+        return names_claim(&interface->names,
+                           input->is_root ? name : arena_printf(arena, "%s_address", name));
+    }
+    size_t index = parameter_at(interface->kernel->kernel, input->offset);
+    const IrParameter *parameter = &interface->kernel->kernel->parameters.items[index];
+    const char *name = interface->parameter_names[index];
+    if (parameter->kind == IR_PARAMETER_STRUCT ||
+        (!input->is_root && ir_type_size(input->type) < parameter->size))
+        name = arena_printf(arena, "%s_at_%" PRIu64, name, input->offset - parameter->offset);
+    else if (is_name_used[index])
+        name = arena_printf(arena, "%s_bits", name);
+    else
+        name = NULL;
+    is_name_used[index] |= !name;
+    return name ? names_claim(&interface->names, name) : interface->parameter_names[index];
+}
+
+static void name_parameters(Interface *interface)
+{
+    const IrKernelInfo *kernel = interface->kernel->kernel;
+    const char **names = ARENA_ARRAY(interface->arena, const char *, kernel->parameters.count);
+    ARRAY_EACH (i, kernel->parameters) {
+        const char *name = kernel->parameters.items[i].name;
+        names[i] = names_claim(&interface->names, name ? name : arena_printf(interface->arena, "p%zu", i));
+    }
+    interface->parameter_names = names;
+}
+
+Interface *interface_create(const IrFunction *kernel, const Library *library, Arena *arena)
+{
+    Interface *interface = ARENA_NEW(arena, Interface);
+    *interface = (Interface){.kernel = kernel, .arena = arena, .names = {.arena = arena, .library = library}};
+    survey(interface);
+    if (interface->inputs.count)
+        qsort(interface->inputs.items, interface->inputs.count, sizeof(Input *), compare_inputs);
+    name_parameters(interface);
+
+    bool *is_name_used = ARENA_ARRAY(arena, bool, kernel->kernel->parameters.count);
+    ARRAY_EACH (i, interface->inputs) {
+        Input *input = interface->inputs.items[i];
+        input->name = name_input(interface, input, is_name_used);
+        if (input->is_root) {
+            input->slab_name = names_claim(&interface->names, arena_printf(arena, "%s_slab", input->name));
+            input->offset_name =
+                names_claim(&interface->names, arena_printf(arena, "%s_offset", input->name));
+        }
+        if (input_space(input) == IR_GLOBAL)
+            input->may_alias = interface->global_may_alias;
+        else if (input_is_global(input))
+            input->may_alias = false;
+        else if (input->variable->is_dynamic)
+            interface->has_dynamic_shared = true;
+        else if (input_space(input) == IR_SHARED)
+            interface->shared_bytes += input->variable->size;
+        else
+            interface->local_bytes += input->variable->size;
+    }
+    return interface;
+}

@@ -1,0 +1,35 @@
+/* One kernel's translation: which forms can run it faithfully, and their text. */
+#ifndef EMITTERS_OPENCL_KERNEL_H
+#define EMITTERS_OPENCL_KERNEL_H
+
+#include "emitters/opencl/interface.h"
+#include "emitters/opencl/opencl.h"
+
+/* Why a form is absent, or limited. */
+typedef struct Refusal {
+    const char *reason; /* NULL for none */
+    Location location;  /* nowhere if the user left the form out */
+} Refusal;
+
+typedef struct KernelForm {
+    const char *function; /* NULL if it is absent */
+    Refusal refusal;
+    Text text;
+} KernelForm;
+
+typedef struct Translation {
+    const Interface *interface;
+    KernelForm thread, block;
+    bool has_hazard;
+    uint32_t safe_block[3]; /* see IrHazard */
+    bool flushes;
+    uint64_t bytes_per_thread;
+} Translation;
+
+/* `functions` holds the module's function names. The caller frees the forms' text. */
+Translation translate_kernel(IrFunction *kernel, OpenclOptions options, Names *functions, Arena *arena);
+
+/* "file.ptx:12: " and the reason, fit for a comment. */
+const char *refusal_text(Refusal refusal, Arena *arena);
+
+#endif

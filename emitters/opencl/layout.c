@@ -1,0 +1,125 @@
+#include "emitters/opencl/layout.h"
+
+/* The most operations in one statement, which keeps most lines within a screen. */
+enum { LARGEST_EXPRESSION = 10 };
+
+/* Where a value is needed. */
+typedef struct Use {
+    const IrValue *user; /* its last */
+    const IrBlock *block;
+    uint32_t operand, last_step;
+    /* If it is folded: */
+    uint32_t effects_after; /* how many effects lie between its statement and the block's end */
+    uint32_t barriers_after;
+    bool is_conditional; /* C evaluates it only on some paths */
+    uint32_t size;
+} Use;
+
+static Use *find_uses(const Writer *writer)
+{
+    const IrFunction *kernel = writer->interface->kernel;
+    Use *uses = ARENA_ARRAY(writer->arena, Use, kernel->value_count);
+    IR_EACH_IN_FUNCTION (value, kernel) {
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            const IrBlock *block = value->op == IR_PHI ? value->block->predecessors.items[i] : value->block;
+            Use *use = &uses[value->operands[i]->id];
+            uint32_t step = writer->outline.step_of[block->id];
+            *use = (Use){value, block, i, step > use->last_step ? step : use->last_step, 0, 0, false, 0};
+        }
+    }
+    return uses;
+}
+
+static bool is_conditional_operand(const IrValue *user, uint32_t operand)
+{
+    return operand > 0 &&
+           (user->op == IR_SELECT || (user->type == IR_BOOL && (user->op == IR_AND || user->op == IR_OR)));
+}
+
+static bool can_fold(const Writer *writer, const IrValue *value, Use own, Use statement)
+{
+    if (value->op == IR_LOAD)
+        return !writer->shapes && !value->access.is_volatile && !statement.is_conditional &&
+               statement.effects_after == own.effects_after;
+    bool is_per_lane = value->op == IR_HELPER && is_varying(writer, value);
+    return ir_is_pure(value) && !is_per_lane && statement.barriers_after == own.barriers_after;
+}
+
+/* Backwards, so that each user already knows which statement it is part of. */
+static void fold_block(Writer *writer, const IrBlock *block, Use *uses)
+{
+    uint32_t effects = 0, barriers = 0;
+    for (const IrValue *value = block->last; value && value->op != IR_PHI; value = value->previous) {
+        Variable *variable = &writer->variables[value->id];
+        Use *use = &uses[value->id];
+        effects += ir_has(value, IR_EFFECT) && value != block->last;
+        barriers += value->op == IR_BARRIER;
+        use->effects_after = effects;
+        use->barriers_after = barriers;
+        if (variable->uses != 1 || use->block != block || variable->storage == STORED_FOR_GANG)
+            continue;
+        Use statement = use->user->op == IR_PHI ? (Use){0} : uses[use->user->id];
+        statement.is_conditional |= is_conditional_operand(use->user, use->operand);
+        if (can_fold(writer, value, *use, statement)) {
+            variable->storage = STORED_NOWHERE;
+            use->effects_after = statement.effects_after;
+            use->is_conditional = statement.is_conditional;
+        }
+    }
+}
+
+/* Gives the largest operands of an overlong expression variables after all. */
+static void limit_sizes(Writer *writer, const IrBlock *block, Use *uses, const Storage *unfolded)
+{
+    for (const IrValue *value = ir_first_after_phis(block); value; value = value->next) {
+        for (;;) {
+            const IrValue *largest = NULL;
+            uses[value->id].size = 1;
+            for (uint32_t i = 0; i < value->operand_count; i++) {
+                const IrValue *operand = value->operands[i];
+                if (writer->variables[operand->id].storage != STORED_NOWHERE)
+                    continue;
+                uses[value->id].size += uses[operand->id].size;
+                if (!largest || uses[operand->id].size > uses[largest->id].size)
+                    largest = operand;
+            }
+            if (!largest || uses[value->id].size <= LARGEST_EXPRESSION)
+                break;
+            writer->variables[largest->id].storage = unfolded[largest->id];
+        }
+    }
+}
+
+/* A phi's variable exists before its if or loop, and any variable before those that it is used after. */
+static void place_declaration(Writer *writer, IrValue *value, uint32_t last_use)
+{
+    const IrStep *steps = writer->outline.steps.items;
+    uint32_t step = writer->outline.step_of[value->block->id], before = IR_NO_STEP;
+    if (value->op == IR_PHI)
+        step = before = steps[step - 1].kind == IR_STEP_BLOCK ? step - 1 : steps[step - 1].start;
+    if (before != IR_NO_STEP && steps[before].kind == IR_STEP_BLOCK)
+        before = IR_NO_STEP;
+    for (uint32_t at = steps[step].parent; at != IR_NO_STEP && last_use > steps[at].end;
+         at = steps[at].parent)
+        before = steps[at].start;
+    if (before != IR_NO_STEP)
+        ARRAY_PUSH(writer->arena, writer->declared_before[before], value);
+}
+
+void lay_out_values(Writer *writer)
+{
+    const IrFunction *kernel = writer->interface->kernel;
+    Use *uses = find_uses(writer);
+    Storage *unfolded = ARENA_ARRAY(writer->arena, Storage, kernel->value_count);
+    IR_EACH_IN_FUNCTION (value, kernel)
+        unfolded[value->id] = writer->variables[value->id].storage;
+    IR_EACH_BLOCK (block, kernel) {
+        fold_block(writer, block, uses);
+        limit_sizes(writer, block, uses, unfolded);
+    }
+    IR_EACH_IN_FUNCTION (value, kernel) {
+        Variable variable = writer->variables[value->id];
+        if (variable.uses && variable.storage != STORED_NOWHERE && variable.storage != STORED_FOR_GANG)
+            place_declaration(writer, value, uses[value->id].last_step);
+    }
+}

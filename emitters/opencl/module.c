@@ -1,0 +1,139 @@
+/* Collects the kernels' forms and facts, and puts the module together with the helpers that they use. */
+#include "emitters/host/json.h"
+#include "emitters/opencl/facts.h"
+
+struct OpenclModule {
+    const IrModule *ir;
+    OpenclOptions options;
+    bool describes;
+    Library *library;
+    Names functions;
+    unsigned kernel_count;
+    Text threads, blocks, facts;
+    Text lock_step; /* the launches that need whole warps, as a preprocessor condition */
+    bool needs_int64_atomics;
+};
+
+OpenclModule *opencl_begin(const IrModule *module, OpenclOptions options, bool describes, Arena *arena)
+{
+    OpenclModule *opencl = ARENA_NEW(arena, OpenclModule);
+    *opencl = (OpenclModule){
+        .ir = module, .options = options, .describes = describes, .library = library_create(arena)};
+    opencl->functions = (Names){.arena = arena, .library = opencl->library};
+    return opencl;
+}
+
+static void note_lock_step(OpenclModule *module, const uint32_t *safe_block)
+{
+    text_printf(&module->lock_step, "%s(PTX2CL_KERNEL == %u", module->lock_step.length ? " || \\\n     " : "",
+                module->kernel_count);
+    if (safe_block[0])
+        text_printf(&module->lock_step, " && (BLOCK_X > %u || BLOCK_Y > %u || BLOCK_Z > %u)", safe_block[0],
+                    safe_block[1], safe_block[2]);
+    text_put(&module->lock_step, ")");
+}
+
+static void add_forms(OpenclModule *module, const Translation *translation, Arena *arena)
+{
+    unsigned number = module->kernel_count;
+    if (translation->thread.function && module->options.is_standalone)
+        text_printf(&module->threads, "%s\n", text_string(&translation->thread.text));
+    else if (translation->thread.function)
+        text_printf(&module->threads, "#if !defined PTX2CL_KERNEL || PTX2CL_KERNEL == %u\n%s#endif\n\n",
+                    number, text_string(&translation->thread.text));
+    if (translation->block.function)
+        text_printf(&module->blocks, "#if PTX2CL_KERNEL == %u\n%s#endif\n\n", number,
+                    text_string(&translation->block.text));
+    if (translation->block.function && translation->has_hazard)
+        note_lock_step(module, translation->safe_block);
+    write_kernel_facts(translation, &module->facts, arena);
+    module->needs_int64_atomics |= translation->interface->needs_int64_atomics;
+    module->kernel_count++;
+}
+
+static void report_refusals(const Translation *translation, Diagnostics *diagnostics)
+{
+    const IrFunction *kernel = translation->interface->kernel;
+    const char *name = kernel->kernel->signature ? kernel->kernel->signature : kernel->name;
+    Refusal thread = translation->thread.refusal, block = translation->block.refusal;
+    if (!translation->thread.function && !translation->block.function) {
+        Refusal refusal = block.location.source ? block : thread;
+        report_error(diagnostics, refusal.location, "cannot translate %s: %s", name, refusal.reason);
+    } else if (!translation->thread.function && thread.location.source) {
+        report_warning(diagnostics, thread.location, "%s has no thread form: %s", name, thread.reason);
+    } else if (block.location.source) {
+        report_warning(diagnostics, block.location, "%s has no block form: %s", name, block.reason);
+    }
+}
+
+bool opencl_add_kernel(OpenclModule *module, IrFunction *kernel, Diagnostics *diagnostics)
+{
+    Arena scratch = {0};
+    OpenclOptions options = module->options;
+    options.is_standalone |= module->describes;
+    Translation translation = translate_kernel(kernel, options, &module->functions, &scratch);
+    /* A plain description lists the kernels that are not standalone too, with the reason. */
+    bool only_lists = module->describes && !module->options.is_standalone;
+    bool is_added = only_lists || translation.thread.function || translation.block.function;
+    if (!only_lists)
+        report_refusals(&translation, diagnostics);
+    if (is_added && module->describes)
+        json_add_kernel(&translation, &module->facts, &scratch);
+    else if (is_added)
+        add_forms(module, &translation, &scratch);
+    text_free(&translation.thread.text);
+    text_free(&translation.block.text);
+    arena_free(&scratch);
+    return is_added;
+}
+
+static void enable_extension(const char *name, Text *out)
+{
+    text_printf(out, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n", name, name);
+}
+
+static void write_module(OpenclModule *module, Text *out)
+{
+    text_put(
+        out,
+        module->options.is_standalone
+            ? "// Translated from PTX by ptx2cl. Launch with the CUDA block as the work-group, and the grid\n"
+              "// times the block as the global size.\n"
+            : "// Translated from PTX by ptx2cl. The kernels come first with one work-item for each thread, "
+              "then\n"
+              "// in vectors for CPUs. The launch facts at the end are for ptx2cl's runtime.\n");
+    text_put(out, "#pragma OPENCL FP_CONTRACT OFF\n");
+    if (module->needs_int64_atomics) {
+        enable_extension("cl_khr_int64_base_atomics", out);
+        enable_extension("cl_khr_int64_extended_atomics", out);
+    }
+    text_put(out, "\n");
+    library_write(module->library, &module->threads, out);
+    if (module->options.is_standalone) {
+        text_append(out, module->threads.bytes, module->threads.length ? module->threads.length - 1 : 0);
+        return;
+    }
+    text_printf(out, "#ifndef PTX2CL_BLOCK_FORM\n\n%s#else // The block form\n\n",
+                text_string(&module->threads));
+    if (module->lock_step.length)
+        text_printf(out,
+                    "// Whether this kernel, in this block shape, relies on a warp running in step.\n"
+                    "#define LOCK_STEP \\\n    (%s)\n\n",
+                    text_string(&module->lock_step));
+    library_write(module->library, &module->blocks, out);
+    text_printf(out, "%s#endif\n\n", text_string(&module->blocks));
+    write_module_facts(module->ir, out);
+    text_printf(out, "%s//! end\n", text_string(&module->facts));
+}
+
+void opencl_finish(OpenclModule *module, Text *out)
+{
+    if (out && module->describes)
+        json_write_module(module->ir, &module->facts, out);
+    else if (out)
+        write_module(module, out);
+    text_free(&module->threads);
+    text_free(&module->blocks);
+    text_free(&module->facts);
+    text_free(&module->lock_step);
+}

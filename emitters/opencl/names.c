@@ -1,0 +1,159 @@
+#include "emitters/opencl/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* These are taken with any digits after them too. */
+static const char reserved_words[] =
+    /* C and OpenCL C */
+    " asm auto bool break case char complex const constant continue default defined do double else enum "
+    "extern"
+    " false float for generic global goto half if imaginary inline int kernel linux local long main pipe "
+    "private"
+    " quad register restrict return short signed sizeof static struct switch true typedef typeof uchar uint"
+    " ulong uniform union unix unsigned ushort vec_step void volatile while"
+    /* Built-in functions */
+    " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atanh atanpi atan2pi barrier"
+    " bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc exp expm"
+    " fabs fast_distance fast_length fast_normalize fdim floor fma fmax fmin fmod fract frexp hadd hypot "
+    "ilogb"
+    " isequal isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal "
+    "isnotequal"
+    " isordered isunordered ldexp length lgamma lgamma_r log log1p logb mad mad_hi mad_sat max maxmag "
+    "mem_fence"
+    " memcpy memmove memset min minmag mix modf mul mul_hi nan nextafter normalize popcount pow pown powr"
+    " prefetch printf radians remainder remquo rhadd rint rootn rotate round rsqrt select shuffle sign "
+    "signbit"
+    " sin sincos sinh sinpi smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc upsample "
+    "wait_group_events"
+    /* The emitters' own variables */
+    " alive any_alive blocks_per_item done first_thread gang lane last_block mask next next_block slab"
+    " slab_starts taken v ";
+
+static const char *const reserved_prefixes[] = {
+    "as_",       "async_",      "atom_",       "atomic_",     "cl_",        "convert_",
+    "dot_",      "get_",        "half_",       "intel_",      "memory_",    "native_",
+    "pocl_",     "read_image",  "read_only",   "read_write",  "read_mem",   "sub_group_",
+    "vload",     "vstore",      "work_group_", "write_image", "write_only", "write_mem",
+    "bitfield_", "bit_reverse", "to_global",   "to_local",    "to_private",
+};
+
+/* With x, y or z after them, these name the thread and block indices and sizes. */
+static const char *const axis_prefixes[] = {"thread_", "block_", "global_", "block_size_", "grid_size_"};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+/* Compilers define macros of their own, nearly all in capitals. */
+static bool may_be_macro(const char *name)
+{
+    size_t length = strlen(name);
+    return length > 2 && isupper((unsigned char)name[0]) && name[length - 1] != '_' &&
+           (!strpbrk(name, "abcdefghijklmnopqrstuvwxyz") || starts_with(name, "CL"));
+}
+
+static bool is_reserved(const Names *names, const char *name)
+{
+    size_t length = strlen(name), stem = length;
+    while (isdigit((unsigned char)name[stem - 1]))
+        stem--;
+    for (size_t i = 0; i < COUNT_OF(axis_prefixes); i++)
+        if (starts_with(name, axis_prefixes[i]) && length == strlen(axis_prefixes[i]) + 1)
+            return true;
+    for (size_t i = 0; i < COUNT_OF(reserved_prefixes); i++)
+        if (starts_with(name, reserved_prefixes[i]) && name[length - 1] != '_')
+            return true;
+    return may_be_macro(name) || (length > 4 && !strcmp(name + length - 2, "_t")) ||
+           strstr(reserved_words, arena_printf(names->arena, " %.*s ", (int)stem, name)) ||
+           library_defines(names->library, name);
+}
+
+static char *identifier_like(const char *wanted, Arena *arena)
+{
+    enum { LONGEST = 64 }; /* PoCL makes a kernel's name into a file's */
+    while (*wanted && !isalpha((unsigned char)*wanted))
+        wanted++;
+    char *name = arena_printf(arena, "%.*s", LONGEST, *wanted ? wanted : "unnamed");
+    for (char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at))
+            *at = '_';
+    return name;
+}
+
+const char *names_claim(Names *names, const char *wanted)
+{
+    const char *stem = identifier_like(wanted, names->arena);
+    const char *name = is_reserved(names, stem) ? arena_printf(names->arena, "%s_", stem) : stem;
+    void **place = map_place(&names->taken, names->arena, name, strlen(name));
+    unsigned *uses = *place;
+    while (*place) {
+        name = arena_printf(names->arena, "%s_%u", stem, ++*uses + 1);
+        place = map_place(&names->taken, names->arena, name, strlen(name));
+    }
+    *place = ARENA_NEW(names->arena, unsigned);
+    return name;
+}
+
+/* The last word outside all brackets before the parameter list: `step` in `void ns::step<4>(float*)`. */
+const char *source_name_of_kernel(const IrFunction *kernel, Arena *arena)
+{
+    const char *signature = kernel->kernel->signature, *word = NULL;
+    size_t length = 0;
+    int depth = 0;
+    for (const char *at = signature; at && *at; at++) {
+        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+        if (depth || !(isalnum((unsigned char)*at) || *at == '_'))
+            continue;
+        if (!word || at != word + length) {
+            word = at;
+            length = 0;
+        }
+        length++;
+    }
+    return word ? arena_copy_text(arena, word, length) : kernel->name;
+}
+
+/* A mangled variable ends in its own name, after that name's length: _ZZ4stepPfE4tile or _ZL7weights. */
+static const char *last_mangled_name(const char *name, Arena *arena)
+{
+    const char *found = name;
+    for (const char *at = name; *at;) {
+        char *word;
+        size_t length = strtoul(at, &word, 10);
+        if (!isdigit((unsigned char)*at) || length > strlen(word)) {
+            at++;
+            continue;
+        }
+        if (length)
+            found = arena_copy_text(arena, word, length);
+        at = word + length;
+    }
+    return found;
+}
+
+const char *source_name_of_variable(const IrVariable *variable, Arena *arena)
+{
+    const char *name = variable->name;
+    if (starts_with(name, "_Z"))
+        return last_mangled_name(name, arena);
+    /* nvcc's names for a function's variables: __cuda___cuda_local_var_25523_33_non_const_tile28. */
+    while (starts_with(name, "__cuda_"))
+        name += strlen("__cuda_");
+    if (starts_with(name, "local_var_"))
+        name += strlen("local_var_") + strspn(name + strlen("local_var_"), "0123456789_");
+    return starts_with(name, "non_const_") ? name + strlen("non_const_") : name;
+}
+
+const char *comment_text(const char *text, Arena *arena)
+{
+    char *copy = arena_printf(arena, "%s", text);
+    for (char *at = copy; *at; at++) {
+        bool ends_trigraph = *at == '?' && at[1] == '?';
+        if (*at < ' ' || *at > '~' || *at == '\\' || ends_trigraph)
+            *at = '_';
+    }
+    return copy;
+}

@@ -1,0 +1,304 @@
+/* Integers are unsigned wherever they might wrap, since C leaves signed overflow undefined. */
+#include "emitters/opencl/operations.h"
+
+#include <string.h>
+
+typedef enum Sign { SIGN_ANY, SIGN_SIGNED, SIGN_UNSIGNED } Sign;
+
+/* A function whose operands have the result's type. A name that ends in _ is a helper, and the type follows.
+ */
+typedef struct Function {
+    const char *name;
+    Sign sign;
+} Function;
+
+static const Function functions[IR_OP_COUNT] = {
+    [IR_MUL_HIGH_S] = {"mul_hi", SIGN_SIGNED},
+    [IR_MUL_HIGH_U] = {"mul_hi", SIGN_UNSIGNED},
+    [IR_DIV_S] = {"quotient_", SIGN_SIGNED},
+    [IR_DIV_U] = {"quotient_", SIGN_UNSIGNED},
+    [IR_REM_S] = {"remainder_", SIGN_SIGNED},
+    [IR_REM_U] = {"remainder_", SIGN_UNSIGNED},
+    [IR_MIN_S] = {"min", SIGN_SIGNED},
+    [IR_MIN_U] = {"min", SIGN_UNSIGNED},
+    [IR_MAX_S] = {"max", SIGN_SIGNED},
+    [IR_MAX_U] = {"max", SIGN_UNSIGNED},
+    [IR_ABS] = {"absolute_", SIGN_SIGNED},
+    [IR_LEADING_ZEROS] = {"clz", SIGN_UNSIGNED},
+    [IR_COUNT_ONES] = {"popcount", SIGN_UNSIGNED},
+    [IR_FMA] = {"fma", SIGN_ANY},
+    [IR_FDIV] = {"divide_", SIGN_ANY},
+    [IR_SQRT] = {"sqrt_", SIGN_ANY},
+    [IR_FABS] = {"fabs", SIGN_ANY},
+    [IR_FMIN] = {"min_", SIGN_ANY},
+    [IR_FMAX] = {"max_", SIGN_ANY},
+    [IR_COPY_SIGN] = {"copysign", SIGN_ANY},
+    [IR_SATURATE] = {"saturate_", SIGN_ANY},
+    [IR_FLOOR] = {"floor", SIGN_ANY},
+    [IR_CEILING] = {"ceil", SIGN_ANY},
+    [IR_ROUND_TO_ZERO] = {"trunc", SIGN_ANY},
+    [IR_ROUND_TO_EVEN] = {"rint", SIGN_ANY},
+    [IR_RSQRT] = {"rsqrt", SIGN_ANY},
+    [IR_EXP2] = {"exp2", SIGN_ANY},
+    [IR_LOG2] = {"log2", SIGN_ANY},
+    [IR_SIN] = {"sin", SIGN_ANY},
+    [IR_COS] = {"cos", SIGN_ANY},
+};
+
+static Expression call(Arena *arena, const char *name, Expression result, Sign sign, const IrValue *value,
+                       const Expression *operands)
+{
+    const char *list = "";
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        Expression operand =
+            sign == SIGN_ANY ? operands[i] : with_sign(arena, operands[i], sign == SIGN_SIGNED);
+        list = arena_printf(arena, "%s%s%s", list, i ? ", " : "", operand.text);
+    }
+    result.is_signed = sign == SIGN_SIGNED;
+    const char *suffix = name[strlen(name) - 1] == '_' ? type_name_of(result) : "";
+    return expression_like(arena, result, BINDS_PRIMARY, "%s%s(%s)", name, suffix, list);
+}
+
+static bool is_small_scalar(Expression expression)
+{
+    return !expression.is_vector && ir_is_integer(expression.type) && expression.type < IR_I32;
+}
+
+static Expression cast(Arena *arena, Expression to, Expression from)
+{
+    if (to.is_vector)
+        return expression_like(arena, to, BINDS_PRIMARY, "convert_%s(%s)", type_name_of(to), from.text);
+    return expression_like(arena, to, BINDS_UNARY, "(%s)%s", type_name_of(to),
+                           bound(arena, from, BINDS_UNARY));
+}
+
+/* Undoes C's promotion of small scalars to int. */
+static Expression demoted(Arena *arena, Expression expression)
+{
+    return is_small_scalar(expression) ? cast(arena, expression, expression) : expression;
+}
+
+/* Operands of bit operations are bracketed even where C would not need it. */
+static Expression infix(Arena *arena, Expression a, const char *symbol, Expression b, Precedence precedence)
+{
+    Precedence left = precedence == BINDS_BITS ? BINDS_UNARY
+                      : precedence == BINDS_OR ? BINDS_BITS
+                                               : precedence;
+    Precedence right = precedence < BINDS_BITS    ? BINDS_BITS
+                       : precedence == BINDS_BITS ? BINDS_UNARY
+                                                  : precedence + 1;
+    if (precedence == BINDS_COMPARISON || (precedence == BINDS_OR && a.precedence == BINDS_OR))
+        left = precedence == BINDS_OR ? BINDS_OR : BINDS_SUM;
+    return expression_like(arena, a, precedence, "%s %s %s", bound(arena, a, left), symbol,
+                           bound(arena, b, right));
+}
+
+/* Gives both operands one sign, unless C's own conversion from int to uint does it. */
+static Expression mixed_infix(Arena *arena, Expression a, const char *symbol, Expression b,
+                              Precedence precedence)
+{
+    bool is_signed = a.is_signed && b.is_signed;
+    if (a.is_vector || a.type < IR_I32) {
+        is_signed = b.constant ? a.is_signed : is_signed;
+        a = with_sign(arena, a, is_signed);
+        b = with_sign(arena, b, is_signed);
+    }
+    Expression result = infix(arena, a, symbol, b, precedence);
+    result.is_signed = is_signed;
+    return result;
+}
+
+static Expression number_like(Arena *arena, Expression like, uint64_t bits)
+{
+    IrValue *constant = ARENA_NEW(arena, IrValue);
+    *constant = (IrValue){.op = IR_CONSTANT, .type = like.type, .bits = bits & ir_type_mask(like.type)};
+    Expression number = literal(arena, constant, like.is_signed);
+    return like.is_vector ? broadcast(arena, number) : number;
+}
+
+static Expression shift(Arena *arena, IrOp op, Expression a, Expression count)
+{
+    a = with_sign(arena, a, op == IR_SHR_S);
+    if (is_small_scalar(a) && !count.constant)
+        count = infix(arena, count, "&", number_like(arena, count, ir_type_bits(a.type) - 1), BINDS_BITS);
+    if (count.constant && !count.is_vector)
+        count = expression_like(arena, count, BINDS_PRIMARY, "%u",
+                                (unsigned)(count.constant->bits % ir_type_bits(a.type)));
+    else if (count.is_vector)
+        count = with_sign(arena, count, a.is_signed);
+    return demoted(arena, infix(arena, a, op == IR_SHL ? "<<" : ">>", count, BINDS_BITS));
+}
+
+static Expression arithmetic(const Operations *operations, const IrValue *value, Expression a, Expression b)
+{
+    Arena *arena = operations->arena;
+    const char *symbol = value->op == IR_ADD ? "+" : value->op == IR_SUB ? "-" : "*";
+    int64_t constant = b.constant ? ir_signed_constant(b.constant) : 0;
+    if (value->op == IR_MUL && constant > UINT16_MAX && !(constant & (constant - 1)))
+        return shift(arena, IR_SHL, a, number_like(arena, a, ir_trailing_zeros((uint64_t)constant)));
+    if (value->op == IR_ADD && constant < 0 && constant > -(int64_t)(ir_type_mask(a.type) >> 1)) {
+        symbol = "-";
+        b = number_like(arena, b, 0 - (uint64_t)constant);
+    }
+    Precedence precedence = value->op == IR_MUL ? BINDS_PRODUCT : BINDS_SUM;
+    if (is_small_scalar(a)) {
+        Expression wide = cast(arena, (Expression){.type = IR_I32}, a);
+        return cast(arena, (Expression){.type = a.type}, infix(arena, wide, symbol, b, precedence));
+    }
+    if (a.is_vector || (a.is_signed && b.is_signed && !ir_cannot_overflow(value, operations->ranges)))
+        a = with_sign(arena, a, false);
+    return mixed_infix(arena, a, symbol, b, precedence);
+}
+
+/* C's operators serve where the divisor is neither 0 nor -1. An idle lane may hold any value. */
+static Expression division(const Operations *operations, const IrValue *value, const Expression *operands)
+{
+    Arena *arena = operations->arena;
+    Function function = functions[value->op];
+    IrRange range = operations->ranges[value->operands[1]->id];
+    if ((range.low <= 0 && range.high >= -1) || (operands[1].is_vector && !operands[1].constant))
+        return call(arena, function.name, operands[0], function.sign, value, operands);
+    bool is_signed = function.sign == SIGN_SIGNED;
+    return demoted(arena,
+                   infix(arena, with_sign(arena, operands[0], is_signed), value->op <= IR_DIV_U ? "/" : "%",
+                         with_sign(arena, operands[1], is_signed), BINDS_PRODUCT));
+}
+
+static Expression as_condition(Arena *arena, Expression comparison)
+{
+    bool is_resized = comparison.is_vector && ir_type_size(comparison.type) != 4;
+    comparison.type = IR_BOOL;
+    return is_resized ? cast(arena, comparison, comparison) : comparison;
+}
+
+/* A constant goes on the right. */
+static Expression comparison(const Operations *operations, const IrValue *value, const Expression *operands,
+                             bool is_opposite)
+{
+    static const char *const symbols[][2][2] = {
+        /* as it is and mirrored; then the same for its opposite */
+        {{"==", "=="}, {"!=", "!="}},
+        {{"!=", "!="}, {"==", "=="}},
+        {{"<", ">"}, {">=", "<="}},
+        {{"<=", ">="}, {">", "<"}},
+    };
+    Arena *arena = operations->arena;
+    IrOp op = value->op;
+    size_t row = op >= IR_FEQ ? op - IR_FEQ : op >= IR_LT_U ? op - IR_LT_U + 2 : op - IR_EQ;
+    bool is_mirrored = operands[0].constant;
+    Expression a = operands[is_mirrored], b = operands[!is_mirrored];
+    const IrRange *ranges = operations->ranges;
+    bool are_natural = ranges[value->operands[0]->id].low >= 0 && ranges[value->operands[1]->id].low >= 0;
+    if (op >= IR_LT_S && op <= IR_LE_U && (a.is_vector || !are_natural)) {
+        a = with_sign(arena, a, op <= IR_LE_S);
+        b = with_sign(arena, b, op <= IR_LE_S);
+    }
+    return as_condition(arena,
+                        mixed_infix(arena, a, symbols[row][is_opposite][is_mirrored], b, BINDS_COMPARISON));
+}
+
+static Expression logic(Arena *arena, IrOp op, Expression a, Expression b)
+{
+    if (a.type != IR_BOOL || a.is_vector)
+        return demoted(arena, mixed_infix(arena, a,
+                                          op == IR_AND  ? "&"
+                                          : op == IR_OR ? "|"
+                                                        : "^",
+                                          b, BINDS_BITS));
+    if (op == IR_XOR)
+        return infix(arena, a, "!=", b, BINDS_COMPARISON);
+    return op == IR_AND ? infix(arena, a, "&&", b, BINDS_AND) : infix(arena, a, "||", b, BINDS_OR);
+}
+
+static Expression prefix(Arena *arena, char symbol, Expression a)
+{
+    Precedence needed = a.text[0] == symbol ? BINDS_PRIMARY : BINDS_UNARY;
+    return demoted(arena, expression_like(arena, a, BINDS_UNARY, "%c%s", symbol, bound(arena, a, needed)));
+}
+
+static Expression conversion(const Operations *operations, const IrValue *value, Expression a)
+{
+    Arena *arena = operations->arena;
+    Expression result = {.type = value->type, .is_vector = a.is_vector};
+    bool is_signed = value->op == IR_EXTEND_S || value->op == IR_S_TO_FLOAT || value->op == IR_FLOAT_TO_S;
+    result.is_signed = is_signed;
+    switch (value->op) {
+    case IR_BITCAST:
+        return expression_like(arena, result, BINDS_PRIMARY, "as_%s(%s)", type_name_of(result), a.text);
+    case IR_FLOAT_TO_S:
+    case IR_FLOAT_TO_U:
+        return expression_like(arena, result, BINDS_PRIMARY, "%s_from_%s(%s)",
+                               type_name(value->type, is_signed, false), type_name_of(a), a.text);
+    case IR_TRUNCATE:
+        result.is_signed = is_signed_by_default(value->type, a.is_vector);
+        return cast(arena, result, a);
+    default:
+        return cast(arena, result, with_sign(arena, a, is_signed));
+    }
+}
+
+static Expression flush(const Operations *operations, const IrValue *value, Expression a)
+{
+    bool is_implied = operations->is_implied_flush && operations->is_implied_flush[value->id];
+    return expression_like(operations->arena, a, BINDS_PRIMARY, "%s%s(%s)", is_implied ? "ftz" : "flush",
+                           a.is_vector ? "N" : "", a.text);
+}
+
+Expression spell_opposite(const Operations *operations, const IrValue *comparison_value,
+                          const Expression *operands)
+{
+    return comparison(operations, comparison_value, operands, true);
+}
+
+Expression spell_operation(const Operations *operations, const IrValue *value, const Expression *operands)
+{
+    Arena *arena = operations->arena;
+    IrOp op = value->op;
+    if (op == IR_HELPER)
+        return call(arena, value->helper, (Expression){.type = value->type}, SIGN_UNSIGNED, value, operands);
+    Expression a = operands[0], b = operands[value->operand_count - 1];
+    if (is_integer_comparison(value) || (op >= IR_FEQ && op <= IR_FLE))
+        return comparison(operations, value, operands, false);
+    if (op >= IR_EXTEND_S && op <= IR_FLOAT_TO_U)
+        return conversion(operations, value, a);
+    if (op >= IR_DIV_S && op <= IR_REM_U)
+        return division(operations, value, operands);
+    switch (op) {
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+        return arithmetic(operations, value, a, b);
+    case IR_NEG:
+        return prefix(
+            arena, '-',
+            !a.is_vector && ir_cannot_overflow(value, operations->ranges) ? a : with_sign(arena, a, false));
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        return logic(arena, op, a, b);
+    case IR_NOT:
+        return value->type == IR_BOOL ? negated_condition(arena, a) : prefix(arena, '~', a);
+    case IR_SHL:
+    case IR_SHR_S:
+    case IR_SHR_U:
+        return shift(arena, op, a, b);
+    case IR_FADD:
+    case IR_FSUB:
+        return infix(arena, a, op == IR_FADD ? "+" : "-", b, BINDS_SUM);
+    case IR_FMUL:
+        return infix(arena, a, "*", b, BINDS_PRODUCT);
+    case IR_FNEG:
+        return prefix(arena, '-', a);
+    case IR_FLUSH:
+        return flush(operations, value, a);
+    case IR_SELECT:
+        return choice(arena, a, operands[1], b);
+    default:
+        break;
+    }
+    /* OpenCL rounds these two correctly in double precision. */
+    if (value->type == IR_F64 && op == IR_FDIV)
+        return infix(arena, a, "/", b, BINDS_PRODUCT);
+    const char *name = value->type == IR_F64 && op == IR_SQRT ? "sqrt" : functions[op].name;
+    return call(arena, name, a, functions[op].sign, value, operands);
+}

@@ -1,0 +1,119 @@
+#include "emitters/opencl/signature.h"
+
+#include "emitters/opencl/access.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LINE_WIDTH = 110 };
+
+ParameterList launched_parameters(const Interface *interface, Arena *arena)
+{
+    ParameterList list = {0};
+    ARRAY_EACH (i, interface->inputs) {
+        const Input *input = interface->inputs.items[i];
+        if (!input_is_global(input))
+            continue;
+        const char *type = input->variable ? "ulong" : element_type_name(input->type, false, arena);
+        ARRAY_PUSH(arena, list,
+                   input->is_root
+                       ? arena_printf(arena, "global char *%s, long %s", input->slab_name, input->offset_name)
+                       : arena_printf(arena, "%s %s", type, input->name));
+    }
+    if (interface->has_slabs)
+        ARRAY_PUSH(arena, list, "SLAB_PARAMETERS");
+    return list;
+}
+
+/* A local argument is aligned for the type that it points to, so one with several types takes the widest. */
+const char *dynamic_shared_type(const Input *root, Arena *arena)
+{
+    return arena_printf(arena, "local %s *",
+                        root->is_plain ? element_type_name(root->type, false, arena) : "uint4");
+}
+
+const char *dynamic_shared_name(const Input *root)
+{
+    return root->is_plain ? root->name : root->slab_name;
+}
+
+void add_dynamic_shared_parameter(const Interface *interface, ParameterList *parameters, Arena *arena)
+{
+    ARRAY_EACH (i, interface->inputs) {
+        const Input *input = interface->inputs.items[i];
+        if (input->variable && input->variable->is_dynamic)
+            ARRAY_PUSH(
+                arena, *parameters,
+                arena_printf(arena, "%s%s", dynamic_shared_type(input, arena), dynamic_shared_name(input)));
+    }
+}
+
+const char *root_pointer_type(const Input *root, Arena *arena)
+{
+    return arena_printf(arena, "global %s%s *", root->is_written ? "" : "const ",
+                        element_type_name(root->type, root->may_alias, arena));
+}
+
+void write_signature(Text *out, const char *name, ParameterList parameters)
+{
+    size_t indent = strlen("kernel void (") + strlen(name), column = indent;
+    text_printf(out, "kernel void %s(", name);
+    ARRAY_EACH (i, parameters) {
+        size_t length = strlen(parameters.items[i]);
+        if (i && column + length + 3 > LINE_WIDTH) {
+            text_printf(out, ",\n%*s", (int)indent, "");
+            column = indent;
+        } else if (i) {
+            text_put(out, ", ");
+            column += 2;
+        }
+        text_put(out, parameters.items[i]);
+        column += length;
+    }
+    text_put(out, parameters.count ? ")\n{\n" : "void)\n{\n");
+}
+
+void write_global_roots(const Interface *interface, Text *out, Arena *arena)
+{
+    ARRAY_EACH (i, interface->inputs) {
+        const Input *root = interface->inputs.items[i];
+        if (!root->is_root || !input_is_global(root))
+            continue;
+        const char *type = root_pointer_type(root, arena);
+        text_printf(out, "    %s%s = (%s)(%s + %s);\n", type, root->name, type, root->slab_name,
+                    root->offset_name);
+    }
+}
+
+static const char *array_extent(const Writer *writer, const Input *root)
+{
+    Arena *arena = writer->arena;
+    unsigned size = ir_type_size(root->type);
+    if (root->variable->is_dynamic)
+        return arena_printf(arena, "[DYNAMIC_SHARED_BYTES / %u]", size);
+    /* Each lane's array starts aligned for any type. */
+    bool is_by_lane = writer->shapes && input_space(root) == IR_LOCAL;
+    uint64_t unit = is_by_lane && !root->is_plain ? 8 : size, bytes = root->variable->size;
+    uint64_t count = (bytes ? (bytes + unit - 1) / unit : 1) * unit / size;
+    if (!is_by_lane)
+        return arena_printf(arena, "[%" PRIu64 "]", count);
+    return arena_printf(arena, root->is_plain ? "%s%s[%" PRIu64 " * LANES]" : "%s%s[LANES][%" PRIu64 "]",
+                        writer->interface->has_barrier ? "[GANGS]" : "", parts_declarator(writer), count);
+}
+
+void write_own_memory(Writer *writer)
+{
+    ARRAY_EACH (i, writer->interface->inputs) {
+        const Input *root = writer->interface->inputs.items[i];
+        if (input_is_global(root))
+            continue;
+        const char *type = element_type_name(root->type, root->may_alias, writer->arena);
+        const char *alignment = writer->shapes ? " ALIGNED(64)" : root->is_plain ? "" : " ALIGNED(16)";
+        bool is_work_group_memory = !writer->shapes && input_space(root) == IR_SHARED;
+        if (!is_work_group_memory || !root->variable->is_dynamic)
+            write_line(writer, "%s%s %s%s%s;", is_work_group_memory ? "local " : "", type, root->name,
+                       array_extent(writer, root), alignment);
+        else if (!root->is_plain)
+            write_line(writer, "local %s *%s = (local %s *)%s;", type, root->name, type, root->slab_name);
+    }
+}

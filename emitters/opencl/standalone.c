@@ -1,0 +1,146 @@
+#include "emitters/opencl/standalone.h"
+
+#include "emitters/opencl/access.h"
+#include "emitters/opencl/signature.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *standalone_obstacle(const Interface *interface, const IrValue **culprit)
+{
+    IR_EACH_IN_FUNCTION (value, interface->kernel) {
+        *culprit = value;
+        if (ir_is_access(value) && !value->access.root)
+            return "this address cannot be traced to one parameter or variable, so it needs ptx2cl's runtime";
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            if (value->operands[i]->op == IR_ADDRESS)
+                return "this uses a variable's address as a number, so it needs ptx2cl's runtime";
+    }
+    return NULL;
+}
+
+/* The root that the parameter's bytes at this offset are, or NULL. */
+static const Input *root_at(const Interface *interface, uint64_t offset)
+{
+    return interface_input(interface, &(IrValue){.op = IR_ARGUMENT, .offset = offset}, true);
+}
+
+/* The number that has the parameter's own name, or NULL. */
+static const Input *whole_value(const Interface *interface, size_t parameter)
+{
+    ARRAY_EACH (i, interface->inputs)
+        if (interface->inputs.items[i]->name == interface->parameter_names[parameter])
+            return interface->inputs.items[i];
+    return NULL;
+}
+
+static StandaloneArgument cuda_argument(const Interface *interface, size_t index, const char *function,
+                                        Arena *arena)
+{
+    const IrParameter *parameter = &interface->kernel->kernel->parameters.items[index];
+    StandaloneArgument argument = {.name = interface->parameter_names[index], .parameter = index};
+    const Input *value = whole_value(interface, index);
+    if (parameter->kind == IR_PARAMETER_STRUCT) {
+        argument.kind = STANDALONE_STRUCT;
+        argument.type = arena_printf(arena, "struct %s_parameter_%zu", function, index);
+    } else if (interface_is_pointer(interface, parameter)) {
+        argument.kind = STANDALONE_BUFFER;
+        argument.root = root_at(interface, parameter->offset);
+        argument.type = root_pointer_type(argument.root, arena);
+    } else {
+        IrType declared = parameter->kind != IR_PARAMETER_FLOAT || parameter->size < 4
+                              ? ir_integer_type(parameter->size)
+                          : parameter->size == 4 ? IR_F32
+                                                 : IR_F64;
+        argument.type = element_type_name(value ? value->type : declared, false, arena);
+    }
+    return argument;
+}
+
+StandaloneArguments standalone_arguments(const Interface *interface, const char *function, Arena *arena)
+{
+    const IrKernelInfo *kernel = interface->kernel->kernel;
+    StandaloneArguments list = {0};
+    ARRAY_EACH (i, kernel->parameters)
+        ARRAY_PUSH(arena, list, cuda_argument(interface, i, function, arena));
+    ARRAY_EACH (i, interface->inputs) {
+        const Input *root = interface->inputs.items[i];
+        if (!root->is_root || !input_is_global(root))
+            continue;
+        StandaloneArgument argument = {STANDALONE_FIELD, root->name, root_pointer_type(root, arena), 0, root};
+        if (root->variable)
+            argument.kind =
+                root->variable->space == IR_PARAMETERS ? STANDALONE_PARAMETERS : STANDALONE_SYMBOL;
+        else
+            argument.parameter = parameter_at(kernel, root->offset);
+        if (root->variable || list.items[argument.parameter].root != root)
+            ARRAY_PUSH(arena, list, argument);
+    }
+    ARRAY_EACH (i, interface->inputs) {
+        const Input *root = interface->inputs.items[i];
+        if (root->variable && root->variable->is_dynamic)
+            ARRAY_PUSH(arena, list,
+                       ((StandaloneArgument){STANDALONE_DYNAMIC_SHARED, dynamic_shared_name(root),
+                                             dynamic_shared_type(root, arena), 0, root}));
+    }
+    return list;
+}
+
+static void explain(const Interface *interface, StandaloneArgument argument, Text *out)
+{
+    const IrParameter *parameters = interface->kernel->kernel->parameters.items;
+    if (argument.kind == STANDALONE_FIELD)
+        text_printf(out, "// %s: the buffer for the pointer at byte %" PRIu64 " of %s.\n", argument.name,
+                    argument.root->offset - parameters[argument.parameter].offset,
+                    interface->parameter_names[argument.parameter]);
+    else if (argument.kind == STANDALONE_SYMBOL)
+        text_printf(out, "// %s: a buffer of %" PRIu64 " bytes for the variable %s. %s\n", argument.name,
+                    argument.root->variable->size, argument.root->variable->name,
+                    argument.root->variable->initial_size ? "--emit json gives its initial bytes."
+                                                          : "It starts as zeros.");
+    else if (argument.kind == STANDALONE_PARAMETERS)
+        text_printf(out, "// %s: a buffer with the CUDA parameters, at the offsets that --emit json gives.\n",
+                    argument.name);
+    else if (argument.kind == STANDALONE_DYNAMIC_SHARED)
+        text_printf(out, "// %s: local memory, as many bytes as the CUDA launch's dynamic shared memory.\n",
+                    argument.name);
+}
+
+/* Defines a number that is not itself an argument. */
+static void derive(const Interface *interface, const Input *input, Text *out, Arena *arena)
+{
+    size_t index = parameter_at(interface->kernel->kernel, input->offset);
+    const char *type = element_type_name(input->type, false, arena),
+               *parameter = interface->parameter_names[index];
+    if (input->name == parameter)
+        return;
+    const Input *root = root_at(interface, input->offset);
+    if (root && ir_is_integer(input->type))
+        text_printf(out, "    %s %s = (size_t)%s;\n", type, input->name, root->name);
+    else
+        text_printf(out, "    %s %s = *(%s *)((char *)&%s + %" PRIu64 ");\n", type, input->name,
+                    element_type_name(input->type, true, arena), parameter,
+                    input->offset - interface->kernel->kernel->parameters.items[index].offset);
+}
+
+void write_standalone_opening(const Interface *interface, const char *function, Text *out, Arena *arena)
+{
+    StandaloneArguments arguments = standalone_arguments(interface, function, arena);
+    ParameterList declarations = {0};
+    ARRAY_EACH (i, arguments) {
+        StandaloneArgument argument = arguments.items[i];
+        explain(interface, argument, out);
+        ARRAY_PUSH(arena, declarations,
+                   arena_printf(arena, "%s%s%s", argument.type, argument.root ? "" : " ", argument.name));
+    }
+    ARRAY_EACH (i, interface->kernel->kernel->parameters) {
+        const IrParameter *parameter = &interface->kernel->kernel->parameters.items[i];
+        if (parameter->kind == IR_PARAMETER_STRUCT)
+            text_printf(out, "%s { uchar bytes[%u] ALIGNED(%u); };\n", arguments.items[i].type,
+                        parameter->size, parameter->alignment);
+    }
+    write_signature(out, function, declarations);
+    ARRAY_EACH (i, interface->inputs)
+        if (!interface->inputs.items[i]->is_root)
+            derive(interface, interface->inputs.items[i], out, arena);
+}

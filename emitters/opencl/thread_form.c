@@ -1,0 +1,94 @@
+#include "emitters/opencl/thread_form.h"
+
+#include "emitters/opencl/copies.h"
+#include "emitters/opencl/layout.h"
+#include "emitters/opencl/signature.h"
+
+static void write_instruction(Writer *writer, const IrValue *value)
+{
+    if (value->op == IR_BARRIER)
+        write_line(writer, "barrier(CLK_LOCAL_MEM_FENCE%s);",
+                   writer->interface->writes_global ? " | CLK_GLOBAL_MEM_FENCE" : "");
+    else if (value->op == IR_FENCE)
+        write_line(writer, "DEVICE_FENCE();");
+    else if (writer->variables[value->id].storage != STORED_NOWHERE)
+        write_value(writer, value);
+}
+
+static void write_block(Writer *writer, const IrStep *step)
+{
+    const IrBlock *block = step->block;
+    for (const IrValue *value = ir_first_after_phis(block); value != block->last; value = value->next)
+        write_instruction(writer, value);
+    if (block->successor_count == 1)
+        write_copies(writer, block, false, NULL);
+    if (step->leave == IR_LEAVE_BREAK)
+        write_line(writer, "break;");
+    else if (step->leave == IR_LEAVE_EXIT && step->parent != IR_NO_STEP)
+        write_line(writer, "return;");
+}
+
+/* Returns the last step that it covers. */
+static uint32_t write_if(Writer *writer, uint32_t index)
+{
+    const IrStep *step = &writer->outline.steps.items[index];
+    const IrBlock *dropped = empty_arm(writer, step);
+    if (dropped)
+        write_copies(writer, dropped, false, NULL);
+    declare_before_step(writer, index);
+    bool is_inverted = dropped == step->block->successors[0];
+    const IrValue *condition = ir_step_condition(step);
+    write_open(writer, "if (%s)",
+               (is_inverted ? read_negated(writer, condition) : read_value(writer, condition)).text);
+    return is_inverted ? index + 2 : index;
+}
+
+static void write_steps(Writer *writer)
+{
+    for (uint32_t index = 0; index < writer->outline.steps.count; index++) {
+        const IrStep *step = &writer->outline.steps.items[index];
+        switch (step->kind) {
+        case IR_STEP_BLOCK:
+            write_block(writer, step);
+            break;
+        case IR_STEP_IF:
+            index = write_if(writer, index);
+            break;
+        case IR_STEP_ELSE:
+            if (empty_arm(writer, step)) {
+                index++;
+                break;
+            }
+            writer->depth--;
+            write_open(writer, "} else");
+            break;
+        case IR_STEP_LOOP:
+            declare_before_step(writer, index);
+            write_open(writer, "for (;;)");
+            break;
+        case IR_STEP_END_IF:
+        case IR_STEP_END_LOOP:
+            write_close(writer);
+            break;
+        }
+    }
+}
+
+void write_thread_body(const Interface *interface, bool may_imply_flushes, Text *out, Arena *arena)
+{
+    static const char *const queries[] = {"get_local_id", "get_local_size", "get_group_id", "get_num_groups",
+                                          "get_global_id"};
+    Text statements = {0};
+    Writer writer = writer_create(interface, may_imply_flushes, &statements, arena);
+    lay_out_values(&writer);
+    write_steps(&writer);
+
+    writer.out = out;
+    write_own_memory(&writer);
+    for (IrSpecial special = 0; special < IR_SPECIAL_COUNT; special++)
+        if (writer.uses_special[special])
+            write_line(&writer, "int %s = %s(%u);", special_name(special), queries[special / 3], special % 3);
+    text_put(out, text_string(&statements));
+    text_put(out, "}\n");
+    text_free(&statements);
+}

@@ -1,0 +1,252 @@
+#include "emitters/opencl/writer.h"
+
+#include "emitters/opencl/access.h"
+#include "emitters/opencl/flushing.h"
+
+#include <inttypes.h>
+
+Writer writer_create(const Interface *interface, bool may_imply_flushes, Text *out, Arena *arena)
+{
+    const IrFunction *kernel = interface->kernel;
+    Writer writer = {.arena = arena, .interface = interface, .out = out, .depth = 1, .parts = 1};
+    writer.outline = ir_outline(kernel, arena);
+    writer.operations = (Operations){arena, ir_find_ranges(kernel, arena),
+                                     may_imply_flushes ? find_implied_flushes(kernel, arena) : NULL};
+    writer.variables = ARENA_ARRAY(arena, Variable, kernel->value_count);
+    writer.declared_before = ARENA_ARRAY(arena, IrValues, writer.outline.steps.count);
+    IR_EACH_IN_FUNCTION (value, kernel)
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            writer.variables[value->operands[i]->id].uses++;
+    return writer;
+}
+
+static void start_line(Writer *writer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+static void start_line(Writer *writer, const char *format, va_list arguments)
+{
+    for (unsigned i = 0; i < writer->depth; i++)
+        text_put(writer->out, "    ");
+    text_vprintf(writer->out, format, arguments);
+}
+
+void write_line(Writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    start_line(writer, format, arguments);
+    va_end(arguments);
+    text_put(writer->out, "\n");
+}
+
+void write_open(Writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    start_line(writer, format, arguments);
+    va_end(arguments);
+    text_put(writer->out, " {\n");
+    writer->depth++;
+}
+
+void write_close(Writer *writer)
+{
+    writer->depth--;
+    write_line(writer, "}");
+}
+
+const char *part_subscript(const Writer *writer)
+{
+    return writer->parts == 1 ? "" : writer->part ? "[1]" : "[0]";
+}
+
+const char *parts_declarator(const Writer *writer)
+{
+    return writer->parts == 1 ? "" : "[2]";
+}
+
+const char *special_name(IrSpecial special)
+{
+    static const char *const names[IR_SPECIAL_COUNT] = {
+        "thread_x",     "thread_y",    "thread_z", "block_size_x", "block_size_y",
+        "block_size_z", "block_x",     "block_y",  "block_z",      "grid_size_x",
+        "grid_size_y",  "grid_size_z", "global_x", "global_y",     "global_z",
+    };
+    return names[special];
+}
+
+static Expression named(const Writer *writer, const IrValue *value, const char *name)
+{
+    bool is_vector = is_varying(writer, value);
+    return (Expression){name,      BINDS_PRIMARY, value->type, is_signed_by_default(value->type, is_vector),
+                        is_vector, NULL};
+}
+
+static Expression read_leaf(Writer *writer, const IrValue *leaf)
+{
+    Arena *arena = writer->arena;
+    switch (leaf->op) {
+    case IR_CONSTANT:
+        return literal(arena, leaf, is_signed_by_default(leaf->type, false));
+    case IR_UNDEFINED: {
+        IrValue *zero = ARENA_NEW(arena, IrValue);
+        *zero = (IrValue){.op = IR_CONSTANT, .type = leaf->type};
+        return literal(arena, zero, is_signed_by_default(leaf->type, false));
+    }
+    case IR_SPECIAL:
+        writer->uses_special[leaf->special] = true;
+        return named(writer, leaf,
+                     arena_printf(arena, "%s%s", special_name(leaf->special),
+                                  is_varying(writer, leaf) ? part_subscript(writer) : ""));
+    default:
+        break;
+    }
+    Expression input = named(writer, leaf, interface_input(writer->interface, leaf, false)->name);
+    if (leaf->op == IR_ARGUMENT)
+        return input;
+    input.is_signed = false;
+    return leaf->type == IR_I64 ? input : expression_like(arena, input, BINDS_UNARY, "(uint)%s", input.text);
+}
+
+static Expression read_variable(const Writer *writer, const IrValue *value)
+{
+    const Variable *variable = &writer->variables[value->id];
+    Expression result = named(writer, value, variable->name);
+    result.is_signed = variable->is_signed;
+    if (variable->storage != STORED_FOR_GANG && (!result.is_vector || writer->parts == 1))
+        return result;
+    return expression_like(writer->arena, result, BINDS_PRIMARY, "%s%s%s", variable->name,
+                           variable->storage == STORED_FOR_GANG ? "[gang]" : "",
+                           result.is_vector ? part_subscript(writer) : "");
+}
+
+/* The recursion through compute_value is as deep as one folded expression, which folding.c keeps small. */
+Expression read_value(Writer *writer, const IrValue *value)
+{
+    if (ir_has(value, IR_LEAF))
+        return read_leaf(writer, value);
+    return writer->variables[value->id].storage == STORED_NOWHERE ? compute_value(writer, value)
+                                                                  : read_variable(writer, value);
+}
+
+Expression read_vector(Writer *writer, const IrValue *value)
+{
+    Arena *arena = writer->arena;
+    Expression kept = read_value(writer, value);
+    if (kept.is_vector)
+        return kept;
+    Expression vector = broadcast(arena, with_sign(arena, kept, false));
+    int64_t stride = writer->shapes[value->id].stride;
+    if (!stride)
+        return vector;
+    const char *type = type_name_of(vector), *lanes = writer->part ? "SECOND_LANE_INDEX" : "LANE_INDEX";
+    if (value->type != IR_I32)
+        lanes = arena_printf(arena, "convert_%s(%s)", type, lanes);
+    if (stride != 1)
+        lanes = arena_printf(arena, "%s * (%s)(%" PRIu64 "UL)", lanes, type,
+                             (uint64_t)stride & ir_type_mask(value->type));
+    return expression_like(arena, vector, BINDS_SUM, "%s + %s", vector.text, lanes);
+}
+
+Expression read_lane(Writer *writer, const IrValue *value)
+{
+    if (spread_of(writer, value) < IR_AFFINE)
+        return read_value(writer, value);
+    Expression lane = read_vector(writer, value);
+    lane.is_vector = false;
+    return expression_like(writer->arena, lane, BINDS_PRIMARY, "%s[lane]",
+                           bound(writer->arena, lane, BINDS_PRIMARY));
+}
+
+static Expression *read_operands(Writer *writer, const IrValue *value)
+{
+    Expression *operands = ARENA_ARRAY(writer->arena, Expression, value->operand_count);
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i];
+        bool stays = !is_varying(writer, value) || (value->op == IR_SELECT && i == 0);
+        operands[i] = stays ? read_value(writer, operand) : read_vector(writer, operand);
+    }
+    return operands;
+}
+
+Expression read_negated(Writer *writer, const IrValue *condition)
+{
+    if (writer->variables[condition->id].storage == STORED_NOWHERE && is_integer_comparison(condition))
+        return spell_opposite(&writer->operations, condition, read_operands(writer, condition));
+    return negated_condition(writer->arena, read_value(writer, condition));
+}
+
+/* An index that is only extended can stand as it is. */
+static Expression read_index(Writer *writer, const IrValue *access)
+{
+    const IrValue *index = access->operands[0];
+    bool is_extension = index->op == IR_EXTEND_S && writer->variables[index->id].storage == STORED_NOWHERE;
+    return read_value(writer, access->access.root && is_extension ? index->operands[0] : index);
+}
+
+Expression compute_value(Writer *writer, const IrValue *value)
+{
+    if (value->op == IR_NOT && value->type == IR_BOOL)
+        return read_negated(writer, value->operands[0]);
+    if (!ir_is_access(value))
+        return spell_operation(&writer->operations, value, read_operands(writer, value));
+    Expression operands[3] = {read_index(writer, value)};
+    for (uint32_t i = 1; i < value->operand_count; i++)
+        operands[i] = read_value(writer, value->operands[i]);
+    return spell_access(writer, value, operands);
+}
+
+static void name_variable(Writer *writer, Variable *variable, bool is_signed)
+{
+    variable->name = arena_printf(writer->arena, "v%u", ++writer->variable_count);
+    variable->is_signed = is_signed;
+}
+
+void declare_value(Writer *writer, const IrValue *value)
+{
+    Variable *variable = &writer->variables[value->id];
+    if (variable->name)
+        return;
+    bool is_vector = is_varying(writer, value);
+    name_variable(writer, variable, is_signed_by_default(value->type, is_vector));
+    const char *type = type_name(value->type, variable->is_signed, is_vector);
+    const char *parts = is_vector ? parts_declarator(writer) : "";
+    if (variable->storage == STORED_FOR_GANG)
+        write_line(writer, "%s %s[GANGS]%s;", type, variable->name, parts);
+    else
+        write_line(writer, "%s %s%s = %s;", type, variable->name, parts, *parts ? "{0, 0}" : "0");
+}
+
+void declare_before_step(Writer *writer, uint32_t step)
+{
+    ARRAY_EACH (i, writer->declared_before[step])
+        declare_value(writer, writer->declared_before[step].items[i]);
+}
+
+void assign_value(Writer *writer, const IrValue *value, Expression expression)
+{
+    Variable *variable = &writer->variables[value->id];
+    if (expression.is_vector)
+        expression = with_sign(writer->arena, expression, false);
+    if (!variable->name && (!expression.is_vector || writer->parts == 1)) {
+        name_variable(writer, variable,
+                      value->op == IR_PHI ? is_signed_by_default(value->type, expression.is_vector)
+                                          : expression.is_signed);
+        write_line(writer, "%s %s = %s;", type_name(value->type, variable->is_signed, expression.is_vector),
+                   variable->name, expression.text);
+        return;
+    }
+    declare_value(writer, value);
+    write_line(writer, "%s = %s;", read_variable(writer, value).text, expression.text);
+}
+
+void write_value(Writer *writer, const IrValue *value)
+{
+    unsigned parts = is_varying(writer, value) ? writer->parts : 1;
+    for (writer->part = 0; writer->part < parts; writer->part++) {
+        Expression expression = compute_value(writer, value);
+        if (writer->variables[value->id].uses)
+            assign_value(writer, value, expression);
+        else
+            write_line(writer, "%s;", expression.text);
+    }
+}

@@ -1,0 +1,89 @@
+/* What the two forms share while they write a kernel's body: where each value lives, how it is read and
+ * assigned, and the lines of text.
+ */
+#ifndef EMITTERS_OPENCL_WRITER_H
+#define EMITTERS_OPENCL_WRITER_H
+
+#include "emitters/opencl/interface.h"
+#include "emitters/opencl/operations.h"
+#include "ir/analysis/uniformity.h"
+
+typedef enum Storage {
+    STORED_LOCALLY,   /* in a variable of the smallest scope that holds its uses */
+    STORED_NOWHERE,   /* its one use spells it out */
+    STORED_FOR_BLOCK, /* block form: computed once for the whole block */
+    STORED_FOR_GANG   /* block form: it outlives a loop over the gangs, so each gang has its own */
+} Storage;
+
+typedef struct Variable {
+    Storage storage;
+    const char *name; /* NULL until it is declared */
+    bool is_signed;
+    uint32_t uses;
+} Variable;
+
+typedef struct Writer {
+    Arena *arena;
+    const Interface *interface;
+    IrOutline outline;
+    Operations operations;
+    Variable *variables;       /* by value id */
+    IrValues *declared_before; /* by step: the variables that must exist before that if or loop */
+    unsigned variable_count;
+    bool uses_special[IR_SPECIAL_COUNT];
+    Text *out;
+    unsigned depth;
+
+    /* The block form's. A gang is `parts` vectors, and statements about vectors are written for each in turn.
+     */
+    const IrShape *shapes; /* NULL in the thread form, where every value is a scalar */
+    unsigned parts, part;
+} Writer;
+
+Writer writer_create(const Interface *interface, bool may_imply_flushes, Text *out, Arena *arena);
+
+void write_line(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+/* These add the braces. */
+void write_open(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+void write_close(Writer *writer);
+
+#define EACH_PART(writer) for ((writer)->part = 0; (writer)->part < (writer)->parts; (writer)->part++)
+
+/* What follows the name of a vector variable: the current part's subscript, or all parts' for a declaration.
+ */
+const char *part_subscript(const Writer *writer);
+const char *parts_declarator(const Writer *writer);
+
+static inline IrSpread spread_of(const Writer *writer, const IrValue *value)
+{
+    return writer->shapes ? writer->shapes[value->id].spread : IR_UNIFORM;
+}
+
+static inline bool is_varying(const Writer *writer, const IrValue *value)
+{
+    return spread_of(writer, value) == IR_VARYING;
+}
+
+const char *special_name(IrSpecial special);
+
+/* The value as it is kept: a vector if it varies, else a scalar. For an affine value that is the first
+ * lane's. */
+Expression read_value(Writer *writer, const IrValue *value);
+/* In every lane of the current part. */
+Expression read_vector(Writer *writer, const IrValue *value);
+/* In the lane that the variable `lane` names. */
+Expression read_lane(Writer *writer, const IrValue *value);
+Expression read_negated(Writer *writer, const IrValue *condition);
+
+/* Computes a pure value or a scalar load from its operands. */
+Expression compute_value(Writer *writer, const IrValue *value);
+
+/* Declares the value's variable, filled with zeros unless it is for each gang. */
+void declare_value(Writer *writer, const IrValue *value);
+void declare_before_step(Writer *writer, uint32_t step);
+/* Declares the variable too if need be. For a vector, it assigns the current part. */
+void assign_value(Writer *writer, const IrValue *value, Expression expression);
+/* Computes and assigns all parts. */
+void write_value(Writer *writer, const IrValue *value);
+
+#endif

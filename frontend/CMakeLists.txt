@@ -1,0 +1,14 @@
+find_program(PTX2CL_RE2C re2c REQUIRED DOC "The generator of the PTX lexer")
+find_path(PTX2CL_DEMANGLE_INCLUDE demangle.h PATH_SUFFIXES libiberty REQUIRED)
+find_library(PTX2CL_IBERTY iberty REQUIRED DOC "libiberty, for its C++ demangler")
+
+add_custom_command(
+    OUTPUT lexer.c
+    COMMAND ${PTX2CL_RE2C} -W --no-generation-date -o lexer.c ${CMAKE_CURRENT_SOURCE_DIR}/ptx/parse/lexer.re
+    DEPENDS ptx/parse/lexer.re
+    VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS ptx/*.c ptx/parse/*.c ptx/lower/*.c)
+add_library(ptx2cl_frontend STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/lexer.c)
+target_include_directories(ptx2cl_frontend SYSTEM PRIVATE ${PTX2CL_DEMANGLE_INCLUDE})
+target_link_libraries(ptx2cl_frontend PUBLIC ptx2cl_ir PRIVATE ${PTX2CL_IBERTY})

@@ -1,0 +1,165 @@
+/* Declares a module's functions and variables in the IR, and lays out each kernel's parameters. */
+#include "frontend/ptx/lower/lower.h"
+
+#include <demangle.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PARAMETER_BYTES = 1 << 15 };
+
+/* NULL if the text does not start with the prefix. */
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return text && !strncmp(text, prefix, strlen(prefix)) ? text + strlen(prefix) : NULL;
+}
+
+static const char *without_prefix(const char *text, const char *prefix)
+{
+    const char *rest = after_prefix(text, prefix);
+    return rest ? rest : text;
+}
+
+/* The earliest nvcc puts __globfunc_ before a kernel's name. */
+static const char *source_name(const PtxFunction *kernel)
+{
+    return without_prefix(kernel->name, "__globfunc_");
+}
+
+static const char *demangle(Arena *arena, const char *name)
+{
+    char *text = cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI);
+    const char *copy = text ? arena_copy_text(arena, text, strlen(text)) : NULL;
+    free(text);
+    return copy;
+}
+
+/* Old nvcc calls a parameter __cudaparm_<kernel>_<name>, with __val_param before the name of some structs. */
+static const char *parameter_name(const PtxFunction *kernel, const PtxVariable *parameter)
+{
+    const char *rest = without_prefix(after_prefix(parameter->name, "__cudaparm_"), "__globfunc_");
+    const char *name =
+        without_prefix(after_prefix(after_prefix(rest, source_name(kernel)), "_"), "__val_param");
+    return name && *name ? name : NULL;
+}
+
+static IrParameterKind parameter_kind(const PtxVariable *parameter)
+{
+    if (parameter->is_aggregate || parameter->size > 8)
+        return IR_PARAMETER_STRUCT;
+    if (parameter->type == PTX_F32 || parameter->type == PTX_F64)
+        return IR_PARAMETER_FLOAT;
+    PtxTypeKind kind = ptx_types[parameter->type].kind;
+    return kind == PTX_SIGNED || kind == PTX_UNSIGNED ? IR_PARAMETER_INT : IR_PARAMETER_BITS;
+}
+
+static void declare_kernel(PtxTranslation *translation, PtxFunction *source)
+{
+    Arena *arena = translation->module->arena;
+    IrFunction *function = translation->functions[source->index];
+    IrKernelInfo *kernel = function->kernel = ARENA_NEW(arena, IrKernelInfo);
+    kernel->signature = demangle(arena, source_name(source));
+    kernel->max_threads = source->max_threads;
+    memcpy(kernel->required_block, source->required_block, sizeof kernel->required_block);
+
+    IrVariable *block = kernel->parameter_block = ARENA_NEW(arena, IrVariable);
+    *block = (IrVariable){
+        .name = "parameters", .space = IR_PARAMETERS, .alignment = 1, .location = source->location};
+    ARRAY_EACH (i, source->parameters) {
+        const PtxVariable *variable = source->parameters.items[i].variable;
+        uint64_t offset = (block->size + variable->alignment - 1) / variable->alignment * variable->alignment;
+        IrParameter parameter = {parameter_name(source, variable), parameter_kind(variable), (uint32_t)offset,
+                                 (uint32_t)variable->size, variable->alignment};
+        ARRAY_PUSH(arena, kernel->parameters, parameter);
+        translation->variables[variable->index] = (Placement){block, offset};
+        block->size = offset + variable->size;
+        if (block->alignment < variable->alignment)
+            block->alignment = variable->alignment;
+    }
+    if (block->size > MOST_PARAMETER_BYTES) {
+        PtxError error = {source->location,
+                          arena_printf(arena, "the parameters of %s take more than %d bytes", source->name,
+                                       MOST_PARAMETER_BYTES)};
+        ARRAY_PUSH(arena, source->errors, error);
+    }
+    ARRAY_PUSH(arena, translation->module->functions, function);
+    *map_place(&translation->kernels, arena, source->name, strlen(source->name)) = source;
+}
+
+static IrVariable *declare_variable(PtxTranslation *translation, const PtxVariable *source)
+{
+    IrModule *module = translation->module;
+    IrVariable *variable = ARENA_NEW(module->arena, IrVariable);
+    *variable = (IrVariable){.name = source->name,
+                             .space = ptx_ir_space(source->space),
+                             .size = source->size,
+                             .alignment = source->alignment,
+                             .is_dynamic = source->is_dynamic,
+                             .initial = source->initial.items,
+                             .initial_size = source->initial.count,
+                             .location = source->location};
+    if (variable->space == IR_LOCAL && source->owner)
+        variable->owner = translation->functions[source->owner->index];
+    if ((source->space == PTX_GLOBAL || source->space == PTX_CONSTANT) && !source->refusal)
+        ARRAY_PUSH(module->arena, module->symbols, variable);
+    return variable;
+}
+
+/* Symbols are found by name, so one declared in a function gives way to any other that is called the same. */
+static void separate_symbol_names(PtxTranslation *translation, const PtxModule *module)
+{
+    Arena scratch = {0};
+    Map taken = {0};
+    for (int is_inner = 0; is_inner < 2; is_inner++) {
+        ARRAY_EACH (i, module->variables) {
+            const PtxVariable *source = module->variables.items[i];
+            if ((source->space != PTX_GLOBAL && source->space != PTX_CONSTANT) ||
+                (source->owner != NULL) != is_inner)
+                continue;
+            IrVariable *symbol = translation->variables[i].variable;
+            while (map_get(&taken, symbol->name, strlen(symbol->name)))
+                symbol->name = arena_printf(translation->module->arena, "%s_%zu", symbol->name, i);
+            *map_place(&taken, &scratch, symbol->name, strlen(symbol->name)) = symbol;
+        }
+    }
+    arena_free(&scratch);
+}
+
+static void declare_variables(PtxTranslation *translation, const PtxModule *module)
+{
+    IrVariable *dynamic = NULL;
+    ARRAY_EACH (i, module->variables) {
+        const PtxVariable *source = module->variables.items[i];
+        if (source->space == PTX_KERNEL_PARAMETER)
+            continue;
+        IrVariable *variable =
+            source->is_dynamic && dynamic ? dynamic : declare_variable(translation, source);
+        if (source->is_dynamic)
+            dynamic = variable;
+        if (variable->alignment < source->alignment)
+            variable->alignment = source->alignment;
+        translation->variables[i].variable = variable;
+    }
+    separate_symbol_names(translation, module);
+}
+
+IrModule *ptx_declare(PtxModule *module, Arena *arena, Diagnostics *diagnostics)
+{
+    (void)diagnostics;
+    IrModule *result = ARENA_NEW(arena, IrModule);
+    *result = (IrModule){.arena = arena, .address_type = ir_integer_type(module->address_bits / 8)};
+    PtxTranslation *translation = module->translation = ARENA_NEW(arena, PtxTranslation);
+    *translation = (PtxTranslation){.module = result,
+                                    .functions = ARENA_ARRAY(arena, IrFunction *, module->functions.count),
+                                    .is_reached = ARENA_ARRAY(arena, bool, module->functions.count),
+                                    .variables = ARENA_ARRAY(arena, Placement, module->variables.count),
+                                    .registers = ARENA_ARRAY(arena, IrRegister *, module->register_count)};
+    ARRAY_EACH (i, module->functions) {
+        PtxFunction *source = module->functions.items[i];
+        translation->functions[i] = ir_new_function(arena, source->name, result->address_type);
+        translation->functions[i]->location = source->location;
+        if (source->is_kernel && source->is_defined)
+            declare_kernel(translation, source);
+    }
+    declare_variables(translation, module);
+    return result;
+}

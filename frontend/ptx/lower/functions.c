@@ -1,0 +1,128 @@
+/* Lowers a kernel and the functions that it reaches: their blocks, branches and guards. */
+#include "frontend/ptx/lower/lower.h"
+
+#include <string.h>
+
+static LowerInstruction *const lowerings[PTX_OPERATION_COUNT] = {
+#define INSTRUCTION(name, mnemonic, operands, lowering) ptx_lower_##lowering,
+#include "frontend/ptx/instructions.def"
+};
+
+static IrBlock *branch_target(const Lowering *lowering)
+{
+    return lowering->targets[lowering->instruction->operands[0].target];
+}
+
+void ptx_lower_branch(Lowering *lowering)
+{
+    ir_jump(lowering->builder, branch_target(lowering));
+    lowering->builder->block = NULL;
+}
+
+void ptx_lower_exit(Lowering *lowering)
+{
+    ir_build(lowering->builder, IR_EXIT, IR_VOID, 0, NULL);
+    lowering->builder->block = NULL;
+}
+
+/* Goes on in `block`, falling into it from the current one if that is still open. */
+static void continue_in(IrBuilder *builder, IrBlock *block)
+{
+    if (builder->block)
+        ir_jump(builder, block);
+    builder->block = block;
+}
+
+/* A guard becomes a branch around the instruction, or for bra straight to its target. */
+static void lower_guarded(Lowering *lowering)
+{
+    IrBuilder *builder = lowering->builder;
+    PtxOperand guard = *lowering->instruction->guard;
+    bool is_negated = guard.is_negated, is_branch = lowering->opcode->operation == PTX_BRA;
+    guard.is_negated = false;
+    IrBlock *taken = is_branch ? branch_target(lowering) : ir_new_block(builder->function);
+    IrBlock *rest = ir_new_block(builder->function);
+    ir_branch(builder, ptx_read(lowering, &guard), is_negated ? rest : taken, is_negated ? taken : rest);
+    builder->block = is_branch ? NULL : taken;
+    if (!is_branch)
+        lowerings[lowering->opcode->operation](lowering);
+    continue_in(builder, rest);
+}
+
+static void make_target_blocks(Lowering *lowering)
+{
+    ARRAY_EACH (i, lowering->source->body) {
+        const PtxInstruction *instruction = &lowering->source->body.items[i];
+        if (instruction->opcode->operation != PTX_BRA)
+            continue;
+        IrBlock **target = &lowering->targets[instruction->operands[0].target];
+        if (!*target)
+            *target = ir_new_block(lowering->builder->function);
+    }
+}
+
+static void lower_body(PtxTranslation *translation, const PtxFunction *source)
+{
+    Arena scratch = {0};
+    IrFunction *function = translation->functions[source->index];
+    IrBuilder builder = {function, ir_new_block(function), NULL, source->location};
+    Lowering lowering = {.translation = translation,
+                         .source = source,
+                         .builder = &builder,
+                         .targets = ARENA_ARRAY(&scratch, IrBlock *, source->body.count + 1)};
+    make_target_blocks(&lowering);
+    if (!source->is_kernel)
+        ptx_receive_parameters(&lowering);
+    for (size_t i = 0; i <= source->body.count; i++) {
+        if (lowering.targets[i])
+            continue_in(&builder, lowering.targets[i]);
+        /* With no block, what follows a terminator is dead until the next branch target. */
+        if (!builder.block || i == source->body.count)
+            continue;
+        lowering.instruction = &source->body.items[i];
+        lowering.opcode = lowering.instruction->opcode;
+        builder.location = lowering.instruction->location;
+        if (lowering.instruction->guard)
+            lower_guarded(&lowering);
+        else
+            lowerings[lowering.opcode->operation](&lowering);
+    }
+    if (builder.block)
+        ptx_lower_return(&lowering);
+    arena_free(&scratch);
+}
+
+void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagnostics)
+{
+    PtxTranslation *translation = module->translation;
+    const PtxFunction *first = map_get(&translation->kernels, kernel->name, strlen(kernel->name));
+    if (translation->is_reached[first->index])
+        return;
+    translation->is_reached[first->index] = true;
+    Arena scratch = {0};
+    ARRAY(const PtxFunction *) reached = {0};
+    ARRAY_PUSH(&scratch, reached, first);
+    ARRAY_EACH (next, reached) {
+        const PtxFunction *source = reached.items[next];
+        /* The callees of a broken function are lowered too, so that their errors are reported. */
+        ARRAY_EACH (i, source->body) {
+            const PtxInstruction *instruction = &source->body.items[i];
+            if (instruction->opcode->operation != PTX_CALL)
+                continue;
+            const PtxFunction *callee = instruction->operands[PTX_CALL_CALLEE].function;
+            if (callee->is_defined && !translation->is_reached[callee->index]) {
+                translation->is_reached[callee->index] = true;
+                ptx_declare_formals(translation, callee);
+                ARRAY_PUSH(&scratch, reached, callee);
+            }
+        }
+        ARRAY_EACH (i, source->errors)
+            report_error(diagnostics, source->errors.items[i].location, "%s",
+                         source->errors.items[i].message);
+        if (source->errors.count)
+            translation->functions[source->index]->is_broken = true;
+        else
+            lower_body(translation, source);
+    }
+    arena_free(&scratch);
+}

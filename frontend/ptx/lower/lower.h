@@ -1,0 +1,92 @@
+/* What the parts of the lowering share. It turns a checked syntax tree into IR, one instruction at a time.
+ *
+ * The result is naive on purpose: every register is read and written where PTX does so, and every clamp is
+ * spelled out. The passes build SSA form and fold what is constant.
+ */
+#ifndef FRONTEND_PTX_LOWER_LOWER_H
+#define FRONTEND_PTX_LOWER_LOWER_H
+
+#include "frontend/ptx/ptx.h"
+#include "frontend/ptx/syntax.h"
+#include "ir/builder.h"
+
+/* Where a PTX variable lies. A kernel's parameters are parts of one IR variable. */
+typedef struct Placement {
+    IrVariable *variable;
+    uint64_t offset;
+} Placement;
+
+/* The IR that stands for each part of a module. The arrays go by the index in the syntax tree. */
+typedef struct PtxTranslation {
+    IrModule *module;
+    IrFunction **functions;
+    bool *is_reached; /* by function: it is lowered, or about to be */
+    Placement *variables;
+    IrRegister **registers; /* each made at its first use */
+    Map kernels;            /* the PtxFunction of each, by name */
+} PtxTranslation;
+
+typedef struct Lowering {
+    PtxTranslation *translation;
+    const PtxFunction *source;
+    IrBuilder *builder; /* its block is NULL after a terminator */
+    IrBlock **targets;  /* by place in the body: the block that starts there, if a branch leads there */
+    const PtxInstruction *instruction;
+    const PtxOpcode *opcode; /* the instruction's */
+} Lowering;
+
+/* One function per lowering that instructions.def names. */
+typedef void LowerInstruction(Lowering *lowering);
+extern LowerInstruction ptx_lower_integer_sum, ptx_lower_product, ptx_lower_product_24,
+    ptx_lower_integer_operation, ptx_lower_absolute_difference; /* integers.c */
+extern LowerInstruction ptx_lower_logical_not, ptx_lower_shift, ptx_lower_funnel_shift,
+    ptx_lower_extract_field, ptx_lower_insert_field, ptx_lower_count_bits, ptx_lower_reverse_bits,
+    ptx_lower_permute_bytes, ptx_lower_move;                            /* bits.c */
+extern LowerInstruction ptx_lower_float_operation, ptx_lower_copy_sign; /* floats.c */
+extern LowerInstruction ptx_lower_set_predicate, ptx_lower_set, ptx_lower_select,
+    ptx_lower_select_by_sign; /* comparisons.c */
+extern LowerInstruction ptx_lower_convert_integer, ptx_lower_convert_to_integer, ptx_lower_convert_to_float,
+    ptx_lower_convert_float; /* conversions.c */
+extern LowerInstruction ptx_lower_load, ptx_lower_store, ptx_lower_atomic, ptx_lower_convert_address,
+    ptx_lower_is_in_space, ptx_lower_fence, ptx_lower_barrier, ptx_lower_nothing; /* memory.c */
+extern LowerInstruction ptx_lower_call, ptx_lower_return;                         /* calls.c */
+extern LowerInstruction ptx_lower_branch, ptx_lower_exit;                         /* functions.c */
+
+/* operands.c */
+
+IrType ptx_ir_type(PtxType type);
+IrSpace ptx_ir_space(PtxSpace space);
+IrRegister *ptx_ir_register(PtxTranslation *translation, const PtxRegister *reg);
+IrValue *ptx_constant(Lowering *lowering, IrType type, uint64_t bits);
+/* The address `offset` bytes into a variable, in the variable's own space. */
+IrValue *ptx_address_of(Lowering *lowering, const PtxVariable *variable, uint64_t offset, IrType type);
+/* A scalar operand, as its type. */
+IrValue *ptx_read(Lowering *lowering, const PtxOperand *operand);
+void ptx_write(Lowering *lowering, const PtxOperand *operand, IrValue *value);
+/* The same for the instruction's operands. Its result is the first. */
+IrValue *ptx_source(Lowering *lowering, uint32_t index);
+void ptx_set_result(Lowering *lowering, IrValue *value);
+
+/* integers.c */
+
+/* Limits a value of type `from` to the range of `to`. The result is still as wide as `from`. */
+IrValue *ptx_clamp(Lowering *lowering, IrValue *value, PtxType from, PtxType to);
+
+/* floats.c */
+
+/* Applies the instruction's .ftz, if it has one and the value is an f32. */
+IrValue *ptx_flush(Lowering *lowering, IrValue *value);
+/* Applies .ftz and .sat, and writes the result. */
+void ptx_set_float_result(Lowering *lowering, IrValue *value);
+/* Calls the helper `stem`_f32_directed or `stem`_f64_directed with the instruction's rounding. */
+IrValue *ptx_round_directed(Lowering *lowering, const char *stem, IrType type, uint32_t count,
+                            IrValue *const *operands);
+
+/* calls.c */
+
+/* Gives a function that is called its inputs and outputs. */
+void ptx_declare_formals(PtxTranslation *translation, const PtxFunction *source);
+/* At its entry, moves the inputs into its .param variables. */
+void ptx_receive_parameters(Lowering *lowering);
+
+#endif

@@ -1,0 +1,266 @@
+/* Declarations of registers, variables and parameters. */
+#include "frontend/ptx/parse/parser.h"
+
+#include <inttypes.h>
+
+enum { MOST_ALIGNMENT = 1 << 20 };
+
+/* What comes before the names. */
+typedef struct Specifiers {
+    bool is_register, is_external;
+    PtxSpace space;
+    PtxType type;
+    unsigned vector_length;
+    uint64_t alignment;
+    const char *refusal;
+} Specifiers;
+
+static const struct {
+    const char *directive;
+    uint64_t most_bytes; /* of one variable */
+} spaces[PTX_SPACE_COUNT] = {
+    [PTX_GLOBAL] = {".global", UINT32_MAX}, [PTX_CONSTANT] = {".const", UINT32_MAX},
+    [PTX_SHARED] = {".shared", 1 << 24},    [PTX_LOCAL] = {".local", 1 << 24},
+    [PTX_PARAMETER] = {".param", 1 << 15},  [PTX_KERNEL_PARAMETER] = {".param", 1 << 15},
+};
+
+static const char texture_refusal[] = "is a texture, a sampler or a surface, which are not supported";
+
+bool ptx_at_declaration(const Parser *parser)
+{
+    return ptx_is_among(parser->token, ".reg|.global|.const|.shared|.local|.param|.tex|.surf");
+}
+
+static bool parse_alignment(Parser *parser, uint64_t *alignment)
+{
+    Token start = parser->token;
+    return ptx_parse_count(parser, "an alignment", 1, MOST_ALIGNMENT, alignment) &&
+           (!(*alignment & (*alignment - 1)) ||
+            ptx_fail(parser, start, "an alignment must be a power of two"));
+}
+
+/* pointee: '.ptr' space? ('.align' integer)?   It describes what a kernel's parameter points to. */
+static bool parse_pointee(Parser *parser, Specifiers *specifiers)
+{
+    if (ptx_accept_word(parser, ".shared|.local"))
+        specifiers->refusal = "points to shared or local memory, which a launch cannot pass";
+    else
+        ptx_accept_word(parser, ".global|.const");
+    uint64_t alignment;
+    return !ptx_accept_word(parser, ".align") || parse_alignment(parser, &alignment);
+}
+
+static bool parse_specifier(Parser *parser, Specifiers *specifiers)
+{
+    Token token = ptx_advance(parser);
+    PtxType type = ptx_type_named(token.text + 1, token.length - 1);
+    if (type && !specifiers->type) {
+        specifiers->type = type;
+    } else if (ptx_is_among(token, ".v2|.v4")) {
+        specifiers->vector_length = token.text[2] == '2' ? 2 : 4;
+    } else if (ptx_is_among(token, ".texref|.samplerref|.surfref") && !specifiers->is_register) {
+        specifiers->type = PTX_B64;
+        specifiers->refusal = texture_refusal;
+    } else if (ptx_is_among(token, ".align")) {
+        return parse_alignment(parser, &specifiers->alignment);
+    } else if (ptx_is_among(token, ".ptr")) {
+        return parse_pointee(parser, specifiers);
+    } else if (ptx_is_among(token, ".attribute")) {
+        /* The host reaches a managed variable as it does any other symbol. */
+        return ptx_expect(parser, '(') &&
+               (ptx_accept_word(parser, ".managed") || ptx_fail_expecting(parser, ".managed")) &&
+               ptx_expect(parser, ')');
+    } else {
+        return ptx_fail(parser, token, "unexpected %.*s in a declaration", TOKEN_TEXT(token));
+    }
+    return true;
+}
+
+/* specifiers: space (type | '.v2' | '.v4' | '.align' integer | pointee | attribute)+ */
+static bool parse_specifiers(Parser *parser, Specifiers *specifiers)
+{
+    Token first = ptx_advance(parser);
+    *specifiers =
+        (Specifiers){.is_register = ptx_is_among(first, ".reg"), .space = PTX_GLOBAL, .vector_length = 1};
+    for (PtxSpace space = PTX_GLOBAL; space <= PTX_PARAMETER; space++)
+        if (ptx_is_among(first, spaces[space].directive))
+            specifiers->space = space;
+    if (ptx_is_among(first, ".tex|.surf"))
+        specifiers->refusal = texture_refusal;
+    if (specifiers->space == PTX_CONSTANT && parser->token.kind == '[')
+        return ptx_fail(parser, parser->token, "constant banks are not supported");
+    while (parser->token.kind == TOKEN_DIRECTIVE)
+        if (!parse_specifier(parser, specifiers))
+            return false;
+    if (specifiers->type == PTX_PRED && !specifiers->is_register)
+        return ptx_fail(parser, first, "only a register can be a predicate");
+    return specifiers->type || ptx_fail_expecting(parser, "a type");
+}
+
+/* register: name ('<' integer '>')? */
+static Binding *parse_register(Parser *parser, const Specifiers *specifiers)
+{
+    Binding binding = {
+        .kind = BINDS_REGISTERS, .type = specifiers->type, .vector_length = specifiers->vector_length};
+    if (!ptx_expect_name(parser, &binding.name))
+        return NULL;
+    binding.is_range = ptx_accept(parser, '<');
+    if (binding.is_range &&
+        !(ptx_parse_count(parser, "a number of registers", 0, UINT32_MAX, &binding.count) &&
+          ptx_expect(parser, '>')))
+        return NULL;
+    return ptx_bind(parser, binding);
+}
+
+/* shape: ('[' integer? ']')* */
+static bool parse_shape(Parser *parser, const Specifiers *specifiers, Shape *shape)
+{
+    while (ptx_accept(parser, '[')) {
+        if (shape->rank == PTX_MOST_DIMENSIONS)
+            return ptx_fail(parser, parser->previous, "an array can have %d dimensions at most",
+                            PTX_MOST_DIMENSIONS);
+        bool is_first = shape->rank == 0;
+        uint64_t *length = &shape->lengths[shape->rank++];
+        bool is_open = is_first && parser->token.kind == ']';
+        if (!(is_open || ptx_parse_count(parser, "an array's length", !is_first, UINT32_MAX, length)) ||
+            !ptx_expect(parser, ']'))
+            return false;
+    }
+    if (specifiers->vector_length > 1)
+        shape->lengths[shape->rank++] = specifiers->vector_length;
+    return true;
+}
+
+/* An open length counts as 1. */
+static bool measure(Parser *parser, PtxVariable *variable, const Shape *shape)
+{
+    uint64_t most = spaces[variable->space].most_bytes;
+    variable->size = ptx_size(variable->type);
+    for (unsigned i = 0; i < shape->rank; i++) {
+        variable->size *= shape->lengths[i] ? shape->lengths[i] : 1;
+        if (variable->size > most)
+            return ptx_fail_at(parser, variable->location.offset,
+                               "%s is larger than the %" PRIu64 " bytes that a %s variable can have",
+                               variable->name, most, spaces[variable->space].directive);
+    }
+    return true;
+}
+
+/* A variable may be declared .extern any number of times, before or after its definition. */
+static PtxVariable *add_variable(Parser *parser, Token name, PtxVariable declared)
+{
+    uint64_t number;
+    const Binding *earlier = ptx_look_up(parser, name, &number);
+    if (earlier && earlier->kind == BINDS_VARIABLE && earlier->depth == parser->scopes.count &&
+        earlier->variable->space == declared.space &&
+        (earlier->variable->is_external || declared.is_external)) {
+        declared.index = earlier->variable->index;
+        if (!declared.is_external)
+            *earlier->variable = declared;
+        return earlier->variable;
+    }
+    PtxVariable *variable = ARENA_NEW(parser->arena, PtxVariable);
+    *variable = declared;
+    variable->index = (uint32_t)parser->module->variables.count;
+    ARRAY_PUSH(parser->arena, parser->module->variables, variable);
+    return ptx_bind(parser, (Binding){.kind = BINDS_VARIABLE, .name = name, .variable = variable}) ? variable
+                                                                                                   : NULL;
+}
+
+/* variable: name shape ('=' initializer)? */
+static PtxVariable *parse_variable(Parser *parser, const Specifiers *specifiers)
+{
+    Token name;
+    Shape shape = {0};
+    if (!ptx_expect_name(parser, &name) || !parse_shape(parser, specifiers, &shape))
+        return NULL;
+    uint64_t natural = (uint64_t)ptx_size(specifiers->type) * specifiers->vector_length;
+    PtxVariable variable = {.name = arena_copy_text(parser->arena, name.text, name.length),
+                            .location = ptx_locate(parser, name),
+                            .space = specifiers->space,
+                            .type = specifiers->type,
+                            .alignment =
+                                (uint32_t)(specifiers->alignment > natural ? specifiers->alignment : natural),
+                            .owner = parser->function,
+                            .is_aggregate = shape.rank > 0,
+                            .is_external = specifiers->is_external,
+                            .refusal = specifiers->refusal};
+    /* The name is declared even after an error, so that its uses cause no more. */
+    bool is_valid = measure(parser, &variable, &shape);
+    if (is_valid && ptx_accept(parser, '='))
+        is_valid = ptx_parse_initializer(parser, &variable, &shape) && measure(parser, &variable, &shape);
+    if (shape.rank && !shape.lengths[0]) {
+        variable.size = 0;
+        variable.is_dynamic = variable.space == PTX_SHARED;
+    }
+    if (!variable.is_dynamic && !variable.refusal && (variable.is_external || !variable.size))
+        variable.refusal = variable.is_external ? "is not defined in this module" : "has no size";
+    PtxVariable *added = add_variable(parser, name, variable);
+    return is_valid ? added : NULL;
+}
+
+/* declaration: specifiers (register | variable) (',' (register | variable))* ';' */
+bool ptx_parse_declaration(Parser *parser, bool is_external)
+{
+    Token first = parser->token;
+    Specifiers specifiers;
+    if (!parse_specifiers(parser, &specifiers))
+        return false;
+    specifiers.is_external = is_external;
+    PtxFunction *function = parser->function;
+    if (specifiers.space == PTX_PARAMETER && !function)
+        return ptx_fail(parser, first, "a .param variable must be inside a function");
+    /* Up to PTX 1.3 a kernel declares its parameters in its body. */
+    if (specifiers.space == PTX_PARAMETER && function->is_kernel && parser->module->version < 14)
+        specifiers.space = PTX_KERNEL_PARAMETER;
+    do {
+        if (specifiers.is_register) {
+            if (!parse_register(parser, &specifiers))
+                return false;
+            continue;
+        }
+        const PtxVariable *variable = parse_variable(parser, &specifiers);
+        if (!variable)
+            return false;
+        if (specifiers.space == PTX_KERNEL_PARAMETER)
+            ARRAY_PUSH(parser->arena, function->parameters, (PtxFormal){.variable = variable});
+    } while (ptx_accept(parser, ','));
+    return ptx_expect(parser, ';');
+}
+
+/* formal: specifiers (register | variable) */
+static bool parse_formal(Parser *parser, PtxFormal *formal)
+{
+    bool is_kernel = parser->function->is_kernel;
+    Specifiers specifiers;
+    if (!ptx_is_among(parser->token, is_kernel ? ".param" : ".param|.reg"))
+        return ptx_fail_expecting(parser, is_kernel ? ".param" : ".param or .reg");
+    if (!parse_specifiers(parser, &specifiers))
+        return false;
+    if (!specifiers.is_register) {
+        specifiers.space = is_kernel ? PTX_KERNEL_PARAMETER : PTX_PARAMETER;
+        formal->variable = parse_variable(parser, &specifiers);
+        return formal->variable != NULL;
+    }
+    Binding *binding = parse_register(parser, &specifiers);
+    if (!binding)
+        return false;
+    if (binding->is_range || binding->vector_length > 1 || binding->type == PTX_B128)
+        return ptx_fail(parser, binding->name, "a .reg parameter must be one scalar of up to 64 bits");
+    formal->reg = ptx_register(parser, binding, 0, 0);
+    return true;
+}
+
+/* formals: ('(' (formal (',' formal)*)? ')')? */
+bool ptx_parse_formals(Parser *parser, PtxFormals *formals)
+{
+    if (!ptx_accept(parser, '(') || ptx_accept(parser, ')'))
+        return true;
+    do {
+        PtxFormal formal = {0};
+        if (!parse_formal(parser, &formal))
+            return false;
+        ARRAY_PUSH(parser->arena, *formals, formal);
+    } while (ptx_accept(parser, ','));
+    return ptx_expect(parser, ')');
+}

@@ -1,0 +1,27 @@
+# Each test_*.py runs the program as a user would, and checks its status, messages and files.
+
+set(numpy_status 1)
+if(Python3_FOUND)
+    execute_process(COMMAND ${Python3_EXECUTABLE} -c "import numpy" RESULT_VARIABLE numpy_status ERROR_QUIET)
+endif()
+if(NOT numpy_status EQUAL 0)
+    add_skipped_test(cli "Python 3 with NumPy")
+    return()
+endif()
+
+function(add_cli_test topic)
+    add_test(NAME cli.${topic} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
+    set_tests_properties(cli.${topic} PROPERTIES LABELS "cli;${ARGN}"
+                         ENVIRONMENT "PTX2CL=$<TARGET_FILE:ptx2cl>;OCLGRIND=${PTX2CL_OCLGRIND}")
+endfunction()
+
+add_cli_test(usage)
+add_cli_test(translate)
+add_cli_test(arguments device)
+add_cli_test(buffers device)
+add_cli_test(run device)
+if(PTX2CL_OCLGRIND)
+    add_cli_test(small_device oclgrind)
+else()
+    add_skipped_test(cli.small_device Oclgrind)
+endif()

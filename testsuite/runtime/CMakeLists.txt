@@ -1,0 +1,51 @@
+# Each test_*.c is a program that runs on the default OpenCL device, and again under Oclgrind.
+
+find_package(Threads REQUIRED)
+
+add_library(runtime_checks STATIC checks.c)
+target_link_libraries(runtime_checks PUBLIC ptx2cl_runtime Threads::Threads)
+target_compile_definitions(runtime_checks PRIVATE KERNELS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl")
+
+# Oclgrind has too little memory for the first, and serves one host thread only.
+set(not_simulated large threads)
+
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(file IN LISTS programs)
+    cmake_path(GET file STEM stem)
+    string(REPLACE test_ "" topic ${stem})
+    add_executable(runtime_${topic} ${file})
+    target_link_libraries(runtime_${topic} PRIVATE runtime_checks)
+
+    add_test(NAME runtime.${topic}.device COMMAND runtime_${topic})
+    set_tests_properties(runtime.${topic}.device PROPERTIES LABELS "runtime;device" SKIP_RETURN_CODE 77)
+    if(PTX2CL_OCLGRIND AND NOT topic IN_LIST not_simulated)
+        add_test(NAME runtime.${topic}.oclgrind
+                 COMMAND ${PTX2CL_OCLGRIND} $<TARGET_FILE:runtime_${topic}>)
+        # Oclgrind reports a fault on stderr, with the kernel's name, and leaves the exit status alone.
+        set_tests_properties(runtime.${topic}.oclgrind PROPERTIES LABELS "runtime;oclgrind"
+                             ENVIRONMENT PTX2CL_DEVICE=Oclgrind FAIL_REGULAR_EXPRESSION "Kernel: |FATAL ERROR")
+    endif()
+endforeach()
+if(NOT PTX2CL_OCLGRIND)
+    add_skipped_test(runtime.oclgrind Oclgrind)
+endif()
+
+find_program(PTX2CL_PKG_CONFIG pkg-config DOC "Reads the installed ptx2cl.pc in a test")
+
+# A sanitized library loads only into a sanitized program.
+function(add_install_test finder)
+    add_test(NAME runtime.install.${finder}
+             COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DFINDER=${finder}
+                     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/install.${finder} -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
+                     -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_C_COMPILER} -DNM=${CMAKE_NM}
+                     -DFLAGS=$<$<BOOL:${PTX2CL_SANITIZE}>:-fsanitize=address,undefined>
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/install.cmake)
+    set_tests_properties(runtime.install.${finder} PROPERTIES LABELS "runtime;device" RESOURCE_LOCK install)
+endfunction()
+
+add_install_test(package)
+if(PTX2CL_PKG_CONFIG)
+    add_install_test(pkg-config)
+else()
+    add_skipped_test(runtime.install.pkg-config pkg-config)
+endif()

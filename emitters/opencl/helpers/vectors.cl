@@ -56,7 +56,7 @@ typedef WIDE($T) $TN;
 INLINE bool any_lane(intN mask)
 {
 #if __clang_major__ >= 14 && !defined __SPIR__ && !defined __SPIRV__
-    return __builtin_reduce_or(mask) < 0;
+    return __builtin_reduce_or(mask < 0) != 0;
 #else
     return any(mask);
 #endif

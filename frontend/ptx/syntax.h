@@ -81,6 +81,9 @@ typedef enum PtxComparison {
     PTX_GREATER_OR_EQUAL
 } PtxComparison;
 
+/* The classes of floating-point numbers, as bits, in the order of their magnitudes. */
+enum { PTX_ZERO = 1, PTX_SUBNORMAL = 2, PTX_NORMAL = 4, PTX_INFINITE = 8, PTX_NAN = 16 };
+
 /* How a comparison is combined with a predicate, or an atomic's operand with memory. */
 typedef enum PtxCombination {
     PTX_COMBINE_NONE,
@@ -106,6 +109,7 @@ typedef struct PtxOpcode {
     bool is_high, is_left, clamps;
     PtxComparison comparison;
     bool is_true_for_nan;
+    unsigned classes; /* those for which testp is true */
     PtxCombination combination;
     PtxSpace space;
     unsigned vector_length; /* 1 for a scalar */
@@ -156,7 +160,7 @@ typedef enum PtxOperandKind {
     PTX_SINK,     /* _ */
     PTX_VECTOR,   /* {a, b} */
     PTX_PAIR,     /* p|q */
-    PTX_LIST,     /* (a, b) */
+    PTX_LIST,     /* (a, b) in a call, or the labels of brx */
     PTX_LABEL,
     PTX_FUNCTION
 } PtxOperandKind;

@@ -102,6 +102,31 @@ void ptx_lower_set(Lowering *lowering)
                    ir_ternary(lowering->builder, IR_SELECT, truth, if_true, ptx_constant(lowering, type, 0)));
 }
 
+/* Each class is a range of the bits without the sign. */
+void ptx_lower_classify(Lowering *lowering)
+{
+    IrBuilder *builder = lowering->builder;
+    IrValue *value = ptx_source(lowering, 1);
+    IrType type = ir_integer_type(ir_type_size(value->type));
+    uint64_t all = ir_type_mask(type) >> 1, least_normal = UINT64_C(1) << (type == IR_I32 ? 23 : 52);
+    uint64_t infinity = all - (least_normal - 1);
+    const uint64_t starts[] = {0, 1, least_normal, infinity, infinity + 1, all + 1};
+    IrValue *magnitude = ir_binary_constant(builder, IR_AND, ir_bitcast(builder, type, value), all);
+    IrValue *truth = ptx_constant(lowering, IR_BOOL, 0);
+    for (unsigned first = 0; first + 1 < COUNT_OF(starts); first++) {
+        unsigned end = first;
+        while (lowering->opcode->classes >> end & 1)
+            end++;
+        if (end == first)
+            continue;
+        IrValue *distance = ir_binary_constant(builder, IR_SUB, magnitude, starts[first]);
+        truth = ir_binary(builder, IR_OR, truth,
+                          ir_binary_constant(builder, IR_LT_U, distance, starts[end] - starts[first]));
+        first = end;
+    }
+    ptx_set_result(lowering, truth);
+}
+
 static void choose(Lowering *lowering, IrValue *condition)
 {
     IrValue *if_true = ptx_source(lowering, 1), *if_false = ptx_source(lowering, 2);

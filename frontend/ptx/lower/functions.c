@@ -19,6 +19,25 @@ void ptx_lower_branch(Lowering *lowering)
     lowering->builder->block = NULL;
 }
 
+/* An index beyond the list is undefined, so the last target needs no test. */
+void ptx_lower_indexed_branch(Lowering *lowering)
+{
+    IrBuilder *builder = lowering->builder;
+    const PtxOperand *labels = &lowering->instruction->operands[1];
+    IrValue *index = ptx_source(lowering, 0);
+    IrBlock *last = lowering->targets[labels->elements[labels->count - 1].target];
+    for (size_t i = 0; i < labels->count; i++) {
+        IrBlock *target = lowering->targets[labels->elements[i].target];
+        if (target == last)
+            continue;
+        IrBlock *rest = ir_new_block(builder->function);
+        ir_branch(builder, ir_binary_constant(builder, IR_EQ, index, i), target, rest);
+        builder->block = rest;
+    }
+    ir_jump(builder, last);
+    builder->block = NULL;
+}
+
 void ptx_lower_exit(Lowering *lowering)
 {
     ir_build(lowering->builder, IR_EXIT, IR_VOID, 0, NULL);
@@ -49,15 +68,22 @@ static void lower_guarded(Lowering *lowering)
     continue_in(builder, rest);
 }
 
+static void make_target_block(Lowering *lowering, const PtxOperand *label)
+{
+    if (!lowering->targets[label->target])
+        lowering->targets[label->target] = ir_new_block(lowering->builder->function);
+}
+
 static void make_target_blocks(Lowering *lowering)
 {
     ARRAY_EACH (i, lowering->source->body) {
         const PtxInstruction *instruction = &lowering->source->body.items[i];
-        if (instruction->opcode->operation != PTX_BRA)
-            continue;
-        IrBlock **target = &lowering->targets[instruction->operands[0].target];
-        if (!*target)
-            *target = ir_new_block(lowering->builder->function);
+        const PtxOperand *operands = instruction->operands;
+        if (instruction->opcode->operation == PTX_BRA)
+            make_target_block(lowering, &operands[0]);
+        if (instruction->opcode->operation == PTX_BRX)
+            for (size_t j = 0; j < operands[1].count; j++)
+                make_target_block(lowering, &operands[1].elements[j]);
     }
 }
 

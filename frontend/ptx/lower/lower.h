@@ -30,7 +30,7 @@ typedef struct Lowering {
     PtxTranslation *translation;
     const PtxFunction *source;
     IrBuilder *builder; /* its block is NULL after a terminator */
-    IrBlock **targets;  /* by place in the body: the block that starts there, if a branch leads there */
+    IrBlock **targets;  /* by place in the body: the block that starts there, if a label leads there */
     const PtxInstruction *instruction;
     const PtxOpcode *opcode; /* the instruction's */
 } Lowering;
@@ -43,14 +43,14 @@ extern LowerInstruction ptx_lower_logical_not, ptx_lower_shift, ptx_lower_funnel
     ptx_lower_extract_field, ptx_lower_insert_field, ptx_lower_count_bits, ptx_lower_reverse_bits,
     ptx_lower_permute_bytes, ptx_lower_move;                            /* bits.c */
 extern LowerInstruction ptx_lower_float_operation, ptx_lower_copy_sign; /* floats.c */
-extern LowerInstruction ptx_lower_set_predicate, ptx_lower_set, ptx_lower_select,
+extern LowerInstruction ptx_lower_set_predicate, ptx_lower_set, ptx_lower_classify, ptx_lower_select,
     ptx_lower_select_by_sign; /* comparisons.c */
 extern LowerInstruction ptx_lower_convert_integer, ptx_lower_convert_to_integer, ptx_lower_convert_to_float,
     ptx_lower_convert_float; /* conversions.c */
 extern LowerInstruction ptx_lower_load, ptx_lower_store, ptx_lower_atomic, ptx_lower_convert_address,
-    ptx_lower_is_in_space, ptx_lower_fence, ptx_lower_barrier, ptx_lower_nothing; /* memory.c */
-extern LowerInstruction ptx_lower_call, ptx_lower_return;                         /* calls.c */
-extern LowerInstruction ptx_lower_branch, ptx_lower_exit;                         /* functions.c */
+    ptx_lower_is_in_space, ptx_lower_fence, ptx_lower_barrier, ptx_lower_nothing;   /* memory.c */
+extern LowerInstruction ptx_lower_call, ptx_lower_return;                           /* calls.c */
+extern LowerInstruction ptx_lower_branch, ptx_lower_indexed_branch, ptx_lower_exit; /* functions.c */
 
 /* operands.c */
 

@@ -204,6 +204,9 @@ static bool check_operand(const Checker *checker, PtxOperand *operand, char lett
     case 'M':
     case 'm':
         return check_memory(checker, operand, direction);
+    case 't':
+        return operand->kind == PTX_LIST ||
+               reject(checker, operand, "expected the label of a .branchtargets list");
     default:
         return true;
     }

@@ -228,8 +228,8 @@ bool ptx_parse_declaration(Parser *parser, bool is_external)
     return ptx_expect(parser, ';');
 }
 
-/* formal: specifiers (register | variable) */
-static bool parse_formal(Parser *parser, PtxFormal *formal)
+/* formal: specifiers (register | variable)   A vector register counts as its elements. */
+static bool parse_formal(Parser *parser, PtxFormals *formals)
 {
     bool is_kernel = parser->function->is_kernel;
     Specifiers specifiers;
@@ -239,15 +239,18 @@ static bool parse_formal(Parser *parser, PtxFormal *formal)
         return false;
     if (!specifiers.is_register) {
         specifiers.space = is_kernel ? PTX_KERNEL_PARAMETER : PTX_PARAMETER;
-        formal->variable = parse_variable(parser, &specifiers);
-        return formal->variable != NULL;
+        const PtxVariable *variable = parse_variable(parser, &specifiers);
+        if (variable)
+            ARRAY_PUSH(parser->arena, *formals, (PtxFormal){.variable = variable});
+        return variable != NULL;
     }
     Binding *binding = parse_register(parser, &specifiers);
     if (!binding)
         return false;
-    if (binding->is_range || binding->vector_length > 1 || binding->type == PTX_B128)
-        return ptx_fail(parser, binding->name, "a .reg parameter must be one scalar of up to 64 bits");
-    formal->reg = ptx_register(parser, binding, 0, 0);
+    if (binding->is_range || binding->type == PTX_B128)
+        return ptx_fail(parser, binding->name, "a .reg parameter cannot be a range, or wider than 64 bits");
+    for (unsigned i = 0; i < binding->vector_length; i++)
+        ARRAY_PUSH(parser->arena, *formals, (PtxFormal){.reg = ptx_register(parser, binding, 0, i)});
     return true;
 }
 
@@ -257,10 +260,8 @@ bool ptx_parse_formals(Parser *parser, PtxFormals *formals)
     if (!ptx_accept(parser, '(') || ptx_accept(parser, ')'))
         return true;
     do {
-        PtxFormal formal = {0};
-        if (!parse_formal(parser, &formal))
+        if (!parse_formal(parser, formals))
             return false;
-        ARRAY_PUSH(parser->arena, *formals, formal);
     } while (ptx_accept(parser, ','));
     return ptx_expect(parser, ')');
 }

@@ -1,6 +1,8 @@
 /* Kernels and functions: their headers, and the statements of their bodies. */
 #include "frontend/ptx/parse/parser.h"
 
+#include <string.h>
+
 /* block-shape: integer (',' integer (',' integer)?)? */
 static bool parse_block_shape(Parser *parser, uint32_t shape[3])
 {
@@ -40,15 +42,23 @@ static bool parse_tuning(Parser *parser, PtxFunction *function)
     return false;
 }
 
-/* Skips past the next semicolon, or to the brace that closes the block. */
+/* Whether the token is a brace that starts a line and a block, as opposed to a vector or initial values. */
+static bool at_block(const Parser *parser)
+{
+    Token previous = parser->previous;
+    return parser->token.kind == '{' && !ptx_is_among(previous, ",|=|{") &&
+           memchr(previous.text, '\n', (size_t)(parser->token.text - previous.text));
+}
+
+/* Skips past the next semicolon, or to a brace that opens or closes a block. */
 static void skip_statement(Parser *parser)
 {
-    while (parser->token.kind != TOKEN_END && !ptx_accept(parser, ';') &&
+    while (parser->token.kind != TOKEN_END && !ptx_accept(parser, ';') && !at_block(parser) &&
            !(parser->token.kind == '}' && parser->brace_depth <= parser->scopes.count))
         ptx_advance(parser);
 }
 
-/* statement: declaration | annotation | name ':' | guard? instruction */
+/* statement: declaration | annotation | name ':' targets? | guard? instruction */
 static bool parse_statement(Parser *parser)
 {
     if (parser->token.kind == TOKEN_DIRECTIVE) {
@@ -57,8 +67,8 @@ static bool parse_statement(Parser *parser)
         bool is_external = ptx_accept_word(parser, ".extern");
         if (ptx_at_declaration(parser))
             return ptx_parse_declaration(parser, is_external);
-        /* These serve only indirect calls and branches, which are refused where they stand. */
-        if (ptx_accept_word(parser, ".callprototype|.calltargets|.branchtargets")) {
+        /* These serve only indirect calls, which are refused where they stand. */
+        if (ptx_accept_word(parser, ".callprototype|.calltargets")) {
             skip_statement(parser);
             return true;
         }
@@ -71,6 +81,8 @@ static bool parse_statement(Parser *parser)
         return ptx_fail_expecting(parser, "an instruction");
     if (guard || !ptx_accept(parser, ':'))
         return ptx_parse_instruction(parser, guard, word);
+    if (ptx_accept_word(parser, ".branchtargets"))
+        return ptx_parse_branch_targets(parser, word);
     ptx_bind(parser, (Binding){.kind = BINDS_LABEL, .name = word, .target = parser->function->body.count});
     return true;
 }
@@ -79,19 +91,23 @@ static bool parse_statement(Parser *parser)
 static bool parse_body(Parser *parser)
 {
     PtxFunction *function = parser->function;
-    parser->error_list = &function->errors;
     ptx_advance(parser);
-    while (parser->brace_depth && parser->token.kind != TOKEN_END) {
+    while (parser->scopes.count) {
+        if (parser->token.kind == TOKEN_END)
+            return ptx_fail_at(parser, function->location.offset, "the body of %s is never closed",
+                               function->name);
         if (parser->token.kind == '{' && !ptx_open_scope(parser))
-            break;
+            return false;
+        parser->error_list = &function->errors;
         if (ptx_accept(parser, '}'))
             ptx_close_scope(parser);
         else if (!ptx_accept(parser, '{') && !parse_statement(parser))
             skip_statement(parser);
+        parser->error_list = &parser->errors;
+        /* A bad statement may leave a brace of its own open. */
+        parser->brace_depth = parser->scopes.count;
     }
-    parser->error_list = &parser->errors;
-    return !parser->brace_depth ||
-           ptx_fail_at(parser, function->location.offset, "the body of %s is never closed", function->name);
+    return true;
 }
 
 static bool is_aggregate(PtxFormal formal)
@@ -144,6 +160,8 @@ static bool parse_header_and_body(Parser *parser, PtxFunction *function, bool is
 {
     PtxFunction earlier = *function, header = {.index = function->index, .is_kernel = is_kernel};
     Token name;
+    /* The formals are read as part of the function, which keeps its earlier declaration until this one is
+     * valid. */
     *function = header;
     bool is_valid = (is_kernel || ptx_parse_formals(parser, &header.results)) &&
                     ptx_expect_name(parser, &name) && ptx_parse_formals(parser, &header.parameters) &&

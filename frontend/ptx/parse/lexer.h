@@ -30,7 +30,7 @@ typedef struct Token {
 
 typedef struct Lexer {
     const char *cursor;
-    const char *limit; /* points at a NUL */
+    const char *limit; /* ptx_lex needs a NUL here */
 } Lexer;
 
 Token ptx_lex(Lexer *lexer);

@@ -4,6 +4,7 @@
  */
 #include "frontend/ptx/parse/parser.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MOST_MODIFIERS = 12, MOST_SLOTS = 8, MOST_SLOT_BYTES = 128 };
@@ -77,21 +78,25 @@ static bool check_not_refused(Parser *parser, Token whole, Token word, const Ref
     return true;
 }
 
-static Token word_at(const char *start, const char *end)
+/* Gives the word at the cursor, and moves past the dot that follows it. */
+static Token next_word(Lexer *rest)
 {
-    const char *dot = memchr(start, '.', (size_t)(end - start));
-    return (Token){TOKEN_WORD, start, (size_t)((dot ? dot : end) - start)};
+    Token word = {TOKEN_WORD, rest->cursor, 0};
+    for (; rest->cursor < rest->limit && *rest->cursor != '.'; rest->cursor++)
+        word.length += !isblank((unsigned char)*rest->cursor);
+    rest->cursor += rest->cursor < rest->limit;
+    return word;
 }
 
 static bool split(Parser *parser, Spelling *spelling)
 {
     Token whole = spelling->whole;
-    const char *end = whole.text + whole.length;
-    Token word = spelling->mnemonic = word_at(whole.text, end);
+    Lexer rest = {whole.text, whole.text + whole.length};
+    Token word = spelling->mnemonic = next_word(&rest);
     if (!check_not_refused(parser, whole, word, refused_mnemonics, COUNT_OF(refused_mnemonics)))
         return false;
-    while (word.text + word.length < end) {
-        word = word_at(word.text + word.length + 1, end);
+    while (rest.cursor < rest.limit) {
+        word = next_word(&rest);
         if (!check_not_refused(parser, whole, word, refused_modifiers, COUNT_OF(refused_modifiers)))
             return false;
         PtxType type = ptx_type_named(word.text, word.length);
@@ -159,7 +164,7 @@ static bool explain_misfit(Parser *parser, const Spelling *spelling, const Fit *
     Token whole = spelling->whole;
     if (!fit->form)
         return ptx_fail(parser, whole, "%.*s: %s", TOKEN_TEXT(whole),
-                        spelling->type_count ? "the types are wrong for this instruction"
+                        spelling->type_count ? "the type is invalid or not supported here"
                                              : "the type is missing");
     if (fit->stray)
         return ptx_fail(parser, *fit->stray, "%.*s: the modifier .%.*s is invalid or not supported here",

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_OPERANDS = 8 };
+enum { MOST_OPERANDS = 8, NO_ELEMENT = 4 };
 
 static const char *const special_names[] = {"%tid", "%ntid", "%ctaid", "%nctaid"};
 
@@ -20,12 +20,12 @@ static PtxOperand operand_here(const Parser *parser, PtxOperandKind kind)
     return (PtxOperand){.kind = kind, .offset = ptx_locate(parser, parser->token).offset};
 }
 
-/* The element that a suffix such as .y selects, or 4 if it selects none. */
+/* The element that a suffix such as .y selects. */
 static unsigned element_named(Token suffix)
 {
-    static const char *const names[] = {".x|.r", ".y|.g", ".z|.b", ".w|.a"};
+    static const char *const names[NO_ELEMENT] = {".x|.r", ".y|.g", ".z|.b", ".w|.a"};
     unsigned element = 0;
-    while (element < COUNT_OF(names) && !ptx_is_among(suffix, names[element]))
+    while (element < NO_ELEMENT && !ptx_is_among(suffix, names[element]))
         element++;
     return element;
 }
@@ -70,16 +70,18 @@ static bool parse_name(Parser *parser, PtxOperand *operand)
     const char *dot = memchr(word.text, '.', word.length);
     name.length = dot ? (size_t)(dot - word.text) : word.length;
     Token suffix = {TOKEN_DIRECTIVE, word.text + name.length, word.length - name.length};
+    if (!dot && parser->token.kind == TOKEN_DIRECTIVE && element_named(parser->token) < NO_ELEMENT)
+        suffix = ptx_advance(parser);
     uint64_t number;
     Binding *binding = ptx_look_up(parser, name, &number);
     if (!binding)
         return bind_special(parser, name, suffix, operand);
 
     unsigned length = binding->kind == BINDS_REGISTERS ? binding->vector_length : 1;
-    unsigned element = dot ? element_named(suffix) : 0;
-    if (dot && (length == 1 || element >= length))
+    unsigned element = suffix.length ? element_named(suffix) : 0;
+    if (suffix.length && (length == 1 || element >= length))
         return ptx_fail(parser, suffix, "%.*s has no element %.*s", TOKEN_TEXT(name), TOKEN_TEXT(suffix));
-    if (length > 1 && !dot) {
+    if (length > 1 && !suffix.length) {
         bind_vector(parser, binding, number, operand);
     } else if (binding->kind == BINDS_REGISTERS) {
         operand->reg = ptx_register(parser, binding, number, element);
@@ -88,6 +90,10 @@ static bool parse_name(Parser *parser, PtxOperand *operand)
         operand->variable = binding->variable;
         if (binding->variable->refusal)
             return ptx_fail(parser, name, "%s %s", binding->variable->name, binding->variable->refusal);
+    } else if (binding->kind == BINDS_TARGETS) {
+        operand->kind = PTX_LIST;
+        operand->elements = binding->targets->elements;
+        operand->count = binding->targets->count;
     } else {
         return ptx_fail(parser, name, "taking the address of the %s %.*s is not supported",
                         binding->kind == BINDS_LABEL ? "label" : "function", TOKEN_TEXT(name));
@@ -137,7 +143,7 @@ static bool parse_memory(Parser *parser, PtxOperand *operand)
     return ptx_expect(parser, ']');
 }
 
-/* group: opener (scalar (',' scalar)*)? closer */
+/* group: opener (scalar (',' scalar)*)? closer   A vector register counts as its elements. */
 static bool parse_group(Parser *parser, PtxOperandKind kind, char closer, PtxOperand *operand)
 {
     *operand = operand_here(parser, kind);
@@ -149,7 +155,8 @@ static bool parse_group(Parser *parser, PtxOperandKind kind, char closer, PtxOpe
         PtxOperand element;
         if (!parse_scalar(parser, &element))
             return false;
-        ARRAY_PUSH(parser->arena, elements, element);
+        for (size_t i = 0; i < ptx_element_count(&element); i++)
+            ARRAY_PUSH(parser->arena, elements, *ptx_element(&element, i));
     } while (ptx_accept(parser, ','));
     operand->elements = elements.items;
     operand->count = elements.count;
@@ -201,6 +208,28 @@ static bool parse_label(Parser *parser, PtxInstruction *instruction)
     return true;
 }
 
+/* targets: '.branchtargets' name (',' name)* ';' */
+bool ptx_parse_branch_targets(Parser *parser, Token name)
+{
+    ARRAY(Token) labels = {0};
+    do {
+        Token label;
+        if (!ptx_expect_name(parser, &label))
+            return false;
+        ARRAY_PUSH(&parser->scratch, labels, label);
+    } while (ptx_accept(parser, ','));
+    PtxOperand *list = ARENA_NEW(&parser->scratch, PtxOperand);
+    list->elements = ARENA_ARRAY(parser->arena, PtxOperand, labels.count);
+    list->count = labels.count;
+    ARRAY_EACH (i, labels) {
+        list->elements[i] =
+            (PtxOperand){.kind = PTX_LABEL, .offset = ptx_locate(parser, labels.items[i]).offset};
+        ARRAY_PUSH(&parser->scratch, parser->label_uses, ((LabelUse){labels.items[i], &list->elements[i]}));
+    }
+    return ptx_bind(parser, (Binding){.kind = BINDS_TARGETS, .name = name, .targets = list}) &&
+           ptx_expect(parser, ';');
+}
+
 /* call: ('(' scalars ')' ',')? name (',' '(' scalars ')')? */
 static bool parse_call(Parser *parser, PtxInstruction *instruction)
 {
@@ -249,6 +278,13 @@ bool ptx_parse_guard(Parser *parser, const PtxOperand **guard)
 /* instruction: opcode (label | call | operand (',' operand)*)? ';' */
 bool ptx_parse_instruction(Parser *parser, const PtxOperand *guard, Token spelling)
 {
+    /* Blanks may stand before a modifier. */
+    while (parser->token.kind == TOKEN_DIRECTIVE &&
+           spelling.text + spelling.length + strspn(spelling.text + spelling.length, " \t") ==
+               parser->token.text) {
+        Token modifier = ptx_advance(parser);
+        spelling.length = (size_t)(modifier.text - spelling.text) + modifier.length;
+    }
     PtxInstruction instruction = {.opcode = ptx_decode_opcode(parser, spelling),
                                   .location = ptx_locate(parser, spelling),
                                   .guard = guard};

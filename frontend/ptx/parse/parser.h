@@ -13,7 +13,13 @@
 /* For the arguments of "%.*s". */
 #define TOKEN_TEXT(token) (int)(token).length, (token).text
 
-typedef enum BindingKind { BINDS_REGISTERS, BINDS_VARIABLE, BINDS_FUNCTION, BINDS_LABEL } BindingKind;
+typedef enum BindingKind {
+    BINDS_REGISTERS,
+    BINDS_VARIABLE,
+    BINDS_FUNCTION,
+    BINDS_LABEL,
+    BINDS_TARGETS
+} BindingKind;
 
 /* What a name stands for. */
 typedef struct Binding {
@@ -32,6 +38,7 @@ typedef struct Binding {
         PtxVariable *variable;
         PtxFunction *function;
         size_t target;
+        const PtxOperand *targets;
     };
 } Binding;
 
@@ -145,6 +152,7 @@ const char *ptx_operand_letters(PtxOperation operation);
 /* operands.c */
 
 bool ptx_parse_guard(Parser *parser, const PtxOperand **guard);
+bool ptx_parse_branch_targets(Parser *parser, Token name);
 /* Reads the operands and the semicolon, and adds the instruction to the function. */
 bool ptx_parse_instruction(Parser *parser, const PtxOperand *guard, Token spelling);
 

@@ -1,4 +1,5 @@
 # Each group in cases/ is two tests: one on the default OpenCL device and one under Oclgrind.
+# A real device takes seconds to build a kernel, so only Oclgrind runs every variant of each case.
 
 set(numpy_status 1)
 if(Python3_FOUND)
@@ -21,7 +22,7 @@ endfunction()
 file(GLOB groups CONFIGURE_DEPENDS cases/*.py)
 foreach(file IN LISTS groups)
     cmake_path(GET file STEM group)
-    add_kernel_test(${group} device)
+    add_kernel_test(${group} device --one-variant)
     if(PTX2CL_OCLGRIND)
         add_kernel_test(${group} oclgrind --oclgrind ${PTX2CL_OCLGRIND})
         # A device chosen for the other tests does not exist inside the simulator.

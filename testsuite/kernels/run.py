@@ -30,13 +30,15 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--clang", help="compiles the CUDA; without it the folder's PTX is used")
     parser.add_argument("--oclgrind", help="run under this simulator, and fail on any report")
     parser.add_argument("--match", default="", help="only the cases whose names match this expression")
+    parser.add_argument("--one-variant", action="store_true", help="only one of each case's sources, in turn")
     return parser.parse_args()
 
 
 def selected(options: argparse.Namespace) -> Iterator[tuple[Case, Source]]:
     for group in options.groups:
-        for case in importlib.import_module(f"cases.{group}").cases():
-            yield from ((case, one) for one in case.sources if re.search(options.match, case.name(one)))
+        for number, case in enumerate(importlib.import_module(f"cases.{group}").cases()):
+            sources = [case.sources[number % len(case.sources)]] if options.one_variant else case.sources
+            yield from ((case, one) for one in sources if re.search(options.match, case.name(one)))
 
 
 def run(runner: Translated | Native, case: Case, source: Source, module: Path) -> Iterator[str]:

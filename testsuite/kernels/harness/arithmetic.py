@@ -132,5 +132,5 @@ def to_whole(value: float, rounding: str) -> float:
 
 def to_integer(value: float, kind: str, source: str, rounding: str) -> int:
     if math.isnan(value):
-        return 2 ** (width(kind) - 1) if 64 in (width(kind), width(source)) else 0
+        return wrap(2 ** (width(kind) - 1), kind) if 64 in (width(kind), width(source)) else 0
     return int(saturate(to_whole(value, rounding), kind))

@@ -15,6 +15,8 @@ from harness.source import Source
 # Only a launch that never ends takes this long.
 TIME_LIMIT_SECONDS = 120
 REPORT_CHARACTERS = 1500
+# Oclgrind 21.10 cannot run all that its optimiser makes: it lacks llvm.fshl, and gets vector masks wrong.
+UNOPTIMISED = ["--build-options", "-cl-opt-disable"]
 
 
 def spell(argument: Argument, names: dict[Buffer, str], address_bits: int) -> str:
@@ -52,7 +54,8 @@ class Translated:
             command += ["--buffer", f"{name}={name}.in", "--save", f"{name}={name}.out"]
         command += [spell(argument, names, source.address_bits) for argument in case.arguments]
         if self.oclgrind:
-            command[:0] = [self.oclgrind, "--log", log.name] + ([] if case.races else ["--data-races"])
+            checks = [] if case.races else ["--data-races"]
+            command[:0] = [self.oclgrind, *UNOPTIMISED, *checks, "--log", log.name]
 
         refuses = form in case.refused
         try:

@@ -142,14 +142,7 @@ typedef struct PtxVariable {
     ARRAY(uint8_t) initial; /* its first bytes; the rest are zeros */
 } PtxVariable;
 
-/* The first four come in threes, for x, y and z. */
-typedef enum PtxSpecial {
-    PTX_TID = 0,
-    PTX_NTID = 3,
-    PTX_CTAID = 6,
-    PTX_NCTAID = 9,
-    PTX_LANEID = 12
-} PtxSpecial;
+typedef enum PtxSpecial { PTX_TID, PTX_NTID, PTX_CTAID, PTX_NCTAID, PTX_LANEID } PtxSpecial;
 
 typedef enum PtxOperandKind {
     PTX_REGISTER,
@@ -183,7 +176,10 @@ typedef struct PtxOperand {
             struct PtxOperand *elements;
             size_t count;
         };
-        PtxSpecial special;
+        struct {
+            PtxSpecial special;
+            unsigned axis; /* 0 for .x */
+        };
         size_t target; /* of a LABEL: a place in the function's body, possibly its end */
         const PtxFunction *function;
     };

@@ -58,12 +58,12 @@ static IrValue *reinterpret(IrBuilder *builder, IrValue *value, IrType type, boo
                       ir_fit_integer(builder, ir_integer_type(ir_type_size(type)), bits, is_signed));
 }
 
-static IrValue *read_special(IrBuilder *builder, PtxSpecial special)
+static IrValue *read_special(IrBuilder *builder, const PtxOperand *operand)
 {
     static const IrSpecial firsts[] = {IR_THREAD_ID, IR_BLOCK_SIZE, IR_BLOCK_ID, IR_GRID_SIZE};
     IrFunction *function = builder->function;
-    if (special != PTX_LANEID)
-        return ir_special(function, firsts[special / 3] + special % 3);
+    if (operand->special != PTX_LANEID)
+        return ir_special(function, firsts[operand->special] + operand->axis);
     IrValue *thread = ir_special(function, IR_THREAD_ID + 2);
     for (int axis = 1; axis >= 0; axis--) {
         thread = ir_binary(builder, IR_MUL, thread, ir_special(function, IR_BLOCK_SIZE + axis));
@@ -80,7 +80,7 @@ IrValue *ptx_read(Lowering *lowering, const PtxOperand *operand)
     if (operand->kind == PTX_REGISTER)
         value = ir_read(builder, ptx_ir_register(lowering->translation, operand->reg));
     else if (operand->kind == PTX_SPECIAL)
-        value = read_special(builder, operand->special);
+        value = read_special(builder, operand);
     else if (operand->kind == PTX_VARIABLE)
         value = ptx_address_of(lowering, operand->variable, operand->bits, type);
     else

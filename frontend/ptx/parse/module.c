@@ -86,7 +86,8 @@ static void skip_item(Parser *parser, Token start)
     if (parser->token.text == start.text)
         ptx_advance(parser);
     while (parser->token.kind != TOKEN_END) {
-        bool is_after_item = parser->token.kind == TOKEN_DIRECTIVE && ptx_is_among(parser->previous, ";|}");
+        bool has_ended = ptx_is_among(parser->previous, ";|}") || parser->previous.kind == TOKEN_PREPROCESSOR;
+        bool is_after_item = has_ended && parser->token.kind == TOKEN_DIRECTIVE;
         if (!parser->brace_depth && (is_after_item || ptx_is_among(parser->token, ".entry|.func|.target")))
             return;
         ptx_advance(parser);

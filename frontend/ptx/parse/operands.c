@@ -33,11 +33,11 @@ static unsigned element_named(Token suffix)
 static bool bind_special(Parser *parser, Token name, Token suffix, PtxOperand *operand)
 {
     operand->kind = PTX_SPECIAL;
-    for (unsigned i = 0; i < COUNT_OF(special_names); i++) {
+    for (PtxSpecial i = PTX_TID; i <= PTX_NCTAID; i++) {
         if (ptx_is_among(name, special_names[i])) {
-            operand->special = (PtxSpecial)(3 * i + element_named(suffix));
-            return element_named(suffix) < 3 ||
-                   ptx_fail(parser, name, "%s needs .x, .y or .z", special_names[i]);
+            operand->special = i;
+            operand->axis = element_named(suffix);
+            return operand->axis < 3 || ptx_fail(parser, name, "%s needs .x, .y or .z", special_names[i]);
         }
     }
     if (ptx_is_among(name, "%laneid") && !suffix.length) {

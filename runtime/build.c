@@ -67,6 +67,22 @@ static Options options_for(const Ptx2clKernel *kernel, Ptx2clMapping form, const
     return options;
 }
 
+/* Oclgrind 21 computes optimised vector comparisons wrongly, and says nothing. It also lacks some of the
+ * operations that its optimiser makes from scalar code, and then gives no kernel. */
+static Ptx2clStatus build_for_oclgrind(const Ptx2clKernel *kernel, Ptx2clMapping form, Options options,
+                                       const char *function, cl_kernel *built)
+{
+    const Ptx2clModule *module = kernel->module;
+    if (form == PTX2CL_MAPPING_THREAD) {
+        Ptx2clStatus status =
+            program_build_kernel(module->device, module->source, options.text, function, built);
+        if (status != PTX2CL_ERROR_MODULE)
+            return status;
+    }
+    add_option(&options, " -cl-opt-disable");
+    return program_build_kernel(module->device, module->source, options.text, function, built);
+}
+
 static Ptx2clStatus make(const Ptx2clKernel *kernel, Ptx2clMapping form, Build *build)
 {
     const KernelFacts *facts = kernel->facts;
@@ -75,7 +91,9 @@ static Ptx2clStatus make(const Ptx2clKernel *kernel, Ptx2clMapping form, Build *
         TRY(probe_flushing(device));
     const char *function = (form == PTX2CL_MAPPING_BLOCK ? facts->block_form : facts->thread_form).function;
     Options options = options_for(kernel, form, &build->variant);
-    TRY(program_build_kernel(device, kernel->module->source, options.text, function, &build->kernel));
+    TRY(strcmp(device->properties->info.platform, "Oclgrind") == 0
+            ? build_for_oclgrind(kernel, form, options, function, &build->kernel)
+            : program_build_kernel(device, kernel->module->source, options.text, function, &build->kernel));
 
     cl_uint count = 0, expected = measure_arguments(kernel, form).count;
     TRY(OPENCL(clGetKernelInfo, build->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));

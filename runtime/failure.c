@@ -55,7 +55,8 @@ void failure_prepend(const char *format, ...)
     size_t length = strlen(prefix), moved = strlen(error_text) + 1;
     bool fits = length + moved <= TEXT_BYTES;
     memmove(error_text + length, error_text, fits ? moved : TEXT_BYTES - length);
-    memmove(error_text, prefix, length);
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): the older text follows, with its NUL */
+    memcpy(error_text, prefix, length);
     if (!fits)
         mark_as_cut();
 }

@@ -4,6 +4,7 @@ import io
 import unittest
 
 import numpy as np
+
 from harness import ONE_THREAD, CommandTest
 
 RUN = f"run module.cl increment {ONE_THREAD} @x"

@@ -9,6 +9,9 @@ target_compile_definitions(runtime_checks PRIVATE KERNELS_PATH="${CMAKE_CURRENT_
 # Oclgrind has too little memory for the first, and serves one host thread only.
 set(not_simulated large threads)
 
+# Oclgrind is preloaded, which AddressSanitizer objects to by default.
+set(after_preload ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
+
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(file IN LISTS programs)
     cmake_path(GET file STEM stem)
@@ -23,7 +26,8 @@ foreach(file IN LISTS programs)
                  COMMAND ${PTX2CL_OCLGRIND} $<TARGET_FILE:runtime_${topic}>)
         # Oclgrind reports a fault on stderr, with the kernel's name, and leaves the exit status alone.
         set_tests_properties(runtime.${topic}.oclgrind PROPERTIES LABELS "runtime;oclgrind"
-                             ENVIRONMENT PTX2CL_DEVICE=Oclgrind FAIL_REGULAR_EXPRESSION "Kernel: |FATAL ERROR")
+                             FAIL_REGULAR_EXPRESSION "Kernel: |FATAL ERROR"
+                             ENVIRONMENT "PTX2CL_DEVICE=Oclgrind;${after_preload}")
     endif()
 endforeach()
 if(NOT PTX2CL_OCLGRIND)

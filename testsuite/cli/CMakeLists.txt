@@ -13,6 +13,11 @@ function(add_cli_test topic)
     add_test(NAME cli.${topic} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
     set_tests_properties(cli.${topic} PROPERTIES LABELS "cli;${ARGN}"
                          ENVIRONMENT "PTX2CL=$<TARGET_FILE:ptx2cl>;OCLGRIND=${PTX2CL_OCLGRIND}")
+    if(NOT "compiler" IN_LIST ARGN)
+        # AddressSanitizer would object that Oclgrind is preloaded, and that PoCL's compiler leaks.
+        set_property(TEST cli.${topic} APPEND PROPERTY ENVIRONMENT
+                     ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
+    endif()
 endfunction()
 
 add_cli_test(usage compiler)

@@ -7,9 +7,6 @@ from harness import CommandTest
 
 RUN = "run module.cl increment --device Oclgrind --grid 1 @x"
 
-# Oclgrind is preloaded, which AddressSanitizer objects to by default.
-os.environ["ASAN_OPTIONS"] = "verify_asan_link_order=0:detect_leaks=0"
-
 
 class SmallDevice(CommandTest):
     launcher = (os.environ["OCLGRIND"], "--max-wgsize", "64", "--global-mem-size", "1000000")

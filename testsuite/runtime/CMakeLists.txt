@@ -9,8 +9,8 @@ target_compile_definitions(runtime_checks PRIVATE KERNELS_PATH="${CMAKE_CURRENT_
 # Oclgrind has too little memory for the first, and serves one host thread only.
 set(not_simulated large threads)
 
-# Oclgrind is preloaded, which AddressSanitizer objects to by default.
-set(after_preload ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
+# AddressSanitizer would object that Oclgrind is preloaded, and that PoCL's compiler leaks.
+set(allow_drivers ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(file IN LISTS programs)
@@ -20,14 +20,15 @@ foreach(file IN LISTS programs)
     target_link_libraries(runtime_${topic} PRIVATE runtime_checks)
 
     add_test(NAME runtime.${topic}.device COMMAND runtime_${topic})
-    set_tests_properties(runtime.${topic}.device PROPERTIES LABELS "runtime;device" SKIP_RETURN_CODE 77)
+    set_tests_properties(runtime.${topic}.device PROPERTIES LABELS "runtime;device" SKIP_RETURN_CODE 77
+                         ENVIRONMENT ${allow_drivers})
     if(PTX2CL_OCLGRIND AND NOT topic IN_LIST not_simulated)
         add_test(NAME runtime.${topic}.oclgrind
                  COMMAND ${PTX2CL_OCLGRIND} $<TARGET_FILE:runtime_${topic}>)
         # Oclgrind reports a fault on stderr, with the kernel's name, and leaves the exit status alone.
         set_tests_properties(runtime.${topic}.oclgrind PROPERTIES LABELS "runtime;oclgrind"
                              FAIL_REGULAR_EXPRESSION "Kernel: |FATAL ERROR"
-                             ENVIRONMENT "PTX2CL_DEVICE=Oclgrind;${after_preload}")
+                             ENVIRONMENT "PTX2CL_DEVICE=Oclgrind;${allow_drivers}")
     endif()
 endforeach()
 if(NOT PTX2CL_OCLGRIND)
@@ -44,7 +45,8 @@ function(add_install_test finder)
                      -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_C_COMPILER} -DNM=${CMAKE_NM}
                      -DFLAGS=$<$<BOOL:${PTX2CL_SANITIZE}>:-fsanitize=address,undefined>
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/install.cmake)
-    set_tests_properties(runtime.install.${finder} PROPERTIES LABELS "runtime;device" RESOURCE_LOCK install)
+    set_tests_properties(runtime.install.${finder} PROPERTIES LABELS "runtime;device" RESOURCE_LOCK install
+                         ENVIRONMENT ${allow_drivers})
 endfunction()
 
 add_install_test(package)

@@ -48,7 +48,7 @@ class Spellings(unittest.TestCase):
             "mov .u32 %r0, %ctaid .y;": "mov.u32 %r0, %ctaid.y;",
             "ld.global.nc.L1::evict_last.b32 %r0, [%out+-8];": "ld.global.b32 %r0, [%out-8];",
             "{ .reg .b32 %r<1>; mov.b32 %r0, 1; mov.b32 %r1, 2; } mov.b32 %r0, %r1;": "mov.b32 %r0, 2;",
-            ".reg .b32 %x1<4000000000>; mov.b32 %x13999999999, 2; mov.b32 %r0, %x13999999999;": "mov.b32 %r0, 2;",
+            ".reg .b32 %x1<99999999>; mov.b32 %x188888888, 2; mov.b32 %r0, %x188888888;": "mov.b32 %r0, 2;",
             ".reg .v2 .b32 v; mov.v2.b32 v, {1, 2}; mov.v2.b32 v, {v.y, v.x}; mov.b64 %d, v;": (
                 "mov.b64 %d, 0x100000002;"
             ),

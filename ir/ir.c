@@ -110,7 +110,7 @@ IrValue *ir_argument(IrFunction *function, IrType type, uint64_t offset)
     return value;
 }
 
-IrValue *ir_special(IrFunction *function, IrSpecial special)
+IrValue *ir_special(IrFunction *function, unsigned special)
 {
     IrValue *value = leaf(function, IR_SPECIAL, IR_I32, special);
     value->special = special;

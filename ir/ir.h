@@ -267,7 +267,7 @@ IrValue *ir_float_constant(IrFunction *function, IrType type, double number);
 IrValue *ir_undefined(IrFunction *function, IrType type);
 IrValue *ir_address(IrFunction *function, IrType type, IrVariable *variable);
 IrValue *ir_argument(IrFunction *function, IrType type, uint64_t offset);
-IrValue *ir_special(IrFunction *function, IrSpecial special);
+IrValue *ir_special(IrFunction *function, unsigned special); /* an IrSpecial plus an axis */
 
 /* An instruction in no block yet, whose operands are NULL. */
 IrValue *ir_new_value(IrFunction *function, IrOp op, IrType type, uint32_t operand_count);
@@ -300,6 +300,7 @@ IrBlock *ir_split_block(IrFunction *function, IrValue *value);
 /* Gives `to` the successors of `from`, whose terminator the caller moves. */
 void ir_move_successors(IrBlock *from, IrBlock *to);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their first argument. */
 #define IR_EACH_BLOCK(block, function)                                                                    \
     for (IrBlock *block = (function)->blocks.items[0]; (block);                                           \
          (block) = (block)->id + 1 < (function)->blocks.count ? (function)->blocks.items[(block)->id + 1] \
@@ -317,5 +318,6 @@ void ir_move_successors(IrBlock *from, IrBlock *to);
 #define IR_EACH_IN_FUNCTION(value, function) \
     IR_EACH_BLOCK (value##_block, function)  \
         IR_EACH_VALUE (value, value##_block)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

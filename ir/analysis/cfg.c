@@ -83,12 +83,13 @@ IrDominators ir_find_dominators(const IrFunction *function, Arena *arena)
     find_parents(function, result.parent);
 
     uint32_t *descendants = ARENA_ARRAY(arena, uint32_t, count);
-    for (size_t id = count; --id;)
-        descendants[result.parent[id]->id] += descendants[id] + 1;
+    for (size_t id = count; id--;)
+        if (result.parent[id])
+            descendants[result.parent[id]->id] += descendants[id] + 1;
     /* While children are being placed, `after` is where the parent's next child goes. */
     IR_EACH_BLOCK (block, function) {
         uint32_t id = block->id;
-        if (id) {
+        if (result.parent[id]) {
             result.first[id] = result.after[result.parent[id]->id];
             result.after[result.parent[id]->id] += descendants[id] + 1;
         }

@@ -14,7 +14,9 @@ static const IrShape varying = {IR_VARYING, 0};
 
 static IrSpread worse(IrSpread a, IrSpread b)
 {
-    return a > b ? a : b;
+    if (a > b)
+        return a;
+    return b;
 }
 
 static IrShape with_stride(uint64_t stride, IrType type)

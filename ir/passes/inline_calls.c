@@ -154,6 +154,7 @@ static bool can_inline(const Inliner *inliner, PendingCall pending, Diagnostics 
 {
     const IrFunction *callee = pending.call->call.callee;
     Location location = pending.call->location;
+    unsigned depth = pending.caller->depth;
     if (callee->is_broken)
         return false;
     for (const Instance *instance = pending.caller; instance; instance = instance->caller) {
@@ -163,7 +164,7 @@ static bool can_inline(const Inliner *inliner, PendingCall pending, Diagnostics 
             return false;
         }
     }
-    if (pending.caller->depth >= MOST_NESTED_CALLS) {
+    if (depth >= MOST_NESTED_CALLS) {
         report_error(diagnostics, location, "call: calls nest more than %d deep", MOST_NESTED_CALLS);
         return false;
     }

@@ -25,9 +25,9 @@ static const Pass pipeline[] = {
     /* Accesses of the shape root[index]. */
     RUN(find_roots),
     RUN(resolve_spaces),
-    RUN(narrow_small_indices),
     RUN(simplify),
     RUN(scale_indices),
+    RUN(narrow_small_indices),
     RUN(simplify),
     /* Ifs and loops. */
     RUN(simplify_branches),
@@ -35,6 +35,7 @@ static const Pass pipeline[] = {
     RUN(structure),
     RUN(simplify),
     RUN(close_loops),
+    RUN(share_loop_tests),
 };
 
 #ifdef PTX2CL_VERIFY

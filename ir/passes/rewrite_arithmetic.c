@@ -3,6 +3,8 @@
  */
 #include "ir/passes/rewrite.h"
 
+#include <assert.h>
+
 static IrRange range_of(const IrRewriter *rewriter, const IrValue *value)
 {
     return ir_known_ranges(rewriter)[value->id];
@@ -128,14 +130,14 @@ static IrValue *rewrite_and(IrRewriter *rewriter, IrValue *a, IrValue *b)
 
 static IrValue *rewrite_right_shift(IrRewriter *rewriter, IrOp op, IrValue *a, unsigned count)
 {
+    assert(count < 64);
     if (ir_is_with_constant(a, IR_MUL) && !(a->operands[1]->bits & low_mask(count))) {
         IrValue *factor = a->operands[0];
         uint64_t multiplier = a->operands[1]->bits;
         if (ir_cannot_overflow(a, ir_known_ranges(rewriter)) &&
             (op == IR_SHR_S || range_of(rewriter, a).low >= 0))
-            return ir_make_with(
-                rewriter, IR_MUL, factor,
-                (uint64_t)(ir_signed_constant(a->operands[1]) / (int64_t)(low_mask(count) + 1)));
+            return ir_make_with(rewriter, IR_MUL, factor,
+                                ir_make_with(rewriter, IR_SHR_S, a->operands[1], count)->bits);
         if (op == IR_SHR_U && multiplier == low_mask(count) + 1)
             return ir_make_with(rewriter, IR_AND, factor, ir_type_mask(a->type) >> count);
         /* LLVM's way to extend the low half and scale it. */

@@ -4,7 +4,8 @@
  * Needs simplified, rooted accesses. In 64 bits, dropping the factor from i * 4 is exact. In 32 bits it
  * assumes that the product did not wrap, which is so for an access within 2 GiB of its root, unless the
  * compiler exploited the wrap and left rubbish in the top bits of i. That leaves traces (a huge constant, or
- * a logical shift of a signed value), and such an offset is divided as it stands.
+ * a logical shift of a signed value), and such an offset is divided as it stands. Variables other than global
+ * ones are small, so there the same goes for a 32-bit offset that is then extended.
  */
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/ranges.h"
@@ -13,6 +14,7 @@
 
 typedef struct Scaling {
     unsigned shift; /* the element size's logarithm */
+    bool is_global;
     const IrRange *ranges;
     const bool *may_wrap;
 } Scaling;
@@ -84,6 +86,10 @@ static IrValue *distribute(const Scaling *scaling, IrBuilder *builder, IrValue *
         return ir_binary(builder, value->op, quotients[operands[0]->id], quotients[operands[1]->id]);
     case IR_NEG:
         return ir_unary(builder, IR_NEG, quotients[operands[0]->id]);
+    case IR_EXTEND_S:
+        return scaling->is_global || operands[0]->type != IR_I32
+                   ? NULL
+                   : ir_convert(builder, IR_EXTEND_S, value->type, quotients[operands[0]->id]);
     default:
         return NULL;
     }
@@ -99,19 +105,20 @@ static IrValue *make_quotient(const void *context, IrBuilder *builder, IrValue *
     return quotient ? quotient : ir_binary_constant(builder, IR_SHR_S, value, scaling->shift);
 }
 
-static void scale_by(IrFunction *function, unsigned shift)
+static void scale_by(IrFunction *function, unsigned shift, bool is_global)
 {
     Arena scratch = {0};
     IrValues accesses = {0}, offsets = {0};
     IR_EACH_IN_FUNCTION (value, function) {
         if (ir_is_access(value) && value->access.scale == 1 &&
+            (value->access.space == IR_GLOBAL) == is_global &&
             ir_type_size(ir_accessed_type(value)) == 1U << shift) {
             ARRAY_PUSH(&scratch, accesses, value);
             ARRAY_PUSH(&scratch, offsets, value->operands[0]);
         }
     }
     if (accesses.count) {
-        Scaling scaling = {shift, ir_find_ranges(function, &scratch), NULL};
+        Scaling scaling = {shift, is_global, ir_find_ranges(function, &scratch), NULL};
         scaling.may_wrap = find_wrapping(function, scaling.ranges, &scratch);
         IrValue **indices = ir_make_twins(function, offsets, make_quotient, &scaling, &scratch);
         ARRAY_EACH (i, accesses) {
@@ -127,6 +134,8 @@ static void scale_by(IrFunction *function, unsigned shift)
 void ir_scale_indices(IrFunction *function)
 {
     ir_order_blocks(function);
-    for (unsigned shift = 1; shift <= 3; shift++)
-        scale_by(function, shift);
+    for (unsigned shift = 1; shift <= 3; shift++) {
+        scale_by(function, shift, true);
+        scale_by(function, shift, false);
+    }
 }

@@ -40,8 +40,8 @@ static void update_ranges(IrRewriter *rewriter, const IrValue *value)
     while (rewriter->ranges.count < function->value_count)
         ARRAY_PUSH(&rewriter->scratch, rewriter->ranges, (IrRange){0});
     IrRange *ranges = rewriter->ranges.items;
-    for (size_t i = function->leaves.count; i-- && function->leaves.items[i]->id >= known;)
-        ranges[function->leaves.items[i]->id] = ir_range_of(function->leaves.items[i], ranges);
+    for (size_t i = function->leaves.count; i && function->leaves.items[i - 1]->id >= known; i--)
+        ranges[function->leaves.items[i - 1]->id] = ir_range_of(function->leaves.items[i - 1], ranges);
     ranges[value->id] = ir_range_of(value, ranges);
 }
 

@@ -122,8 +122,8 @@ static void write_subtree(Structurer *structurer, IrBlock *block)
     if (placement->loop == block) {
         expect_followers(structurer, &placement->loop_followers);
         push_task(structurer, TASK_END_LOOP, NULL, NULL);
-        IrBlock *header = NULL;
-        leave_for(structurer, &header);
+        IrBlock *header = ir_new_block(builder->function);
+        ir_jump(builder, header);
         header->starts_loop = true;
         builder->block = header;
         ARRAY_PUSH(&structurer->scratch, structurer->loops, ((OpenLoop){header, 0}));

@@ -10,9 +10,10 @@ static void reserve(Text *text, size_t more)
     if (text->length + more < text->capacity)
         return;
     text->capacity = 2 * (text->length + more) + 256;
-    text->bytes = realloc(text->bytes, text->capacity);
-    if (!text->bytes)
+    char *bytes = realloc(text->bytes, text->capacity);
+    if (!bytes)
         out_of_memory();
+    text->bytes = bytes;
 }
 
 void text_append(Text *text, const char *bytes, size_t length)

@@ -22,3 +22,16 @@ endforeach()
 
 add_ir_test(random_passes ir_random_passes 0 1000)
 add_ir_test(random_threads ir_random_threads 0 1000)
+
+if(NOT PTX2CL_CLANG)
+    add_skipped_test(ir.synchrony_in_cuda Clang)
+    return()
+endif()
+add_executable(ir_synchrony synchrony.c)
+target_link_libraries(ir_synchrony PRIVATE ir_test_tools ptx2cl_frontend)
+set(cuda ${CMAKE_CURRENT_SOURCE_DIR}/synchrony.cu)
+add_ir_test(synchrony_to_ptx ${PTX2CL_CLANG} @${PROJECT_SOURCE_DIR}/testsuite/cuda.flags
+            -include ${PROJECT_SOURCE_DIR}/testsuite/prelude.h -O2 ${cuda} -o synchrony.ptx)
+add_ir_test(synchrony_in_cuda ir_synchrony synchrony.ptx ${cuda})
+set_tests_properties(ir.synchrony_to_ptx PROPERTIES FIXTURES_SETUP synchrony_ptx)
+set_tests_properties(ir.synchrony_in_cuda PROPERTIES FIXTURES_REQUIRED synchrony_ptx)

@@ -32,7 +32,7 @@ static Counter read_counter(const Survey *survey, const IrValue *phi)
     const Guard *guard = survey->guards[phi->block->predecessors.items[back]->id];
     for (; guard != survey->guards[phi->block->id] && counter.test_count < MOST_TESTS; guard = guard->outer) {
         const IrValue *test = guard->condition;
-        for (int i = 0; test->op >= IR_LT_S && test->op <= IR_LE_U && i < 2; i++)
+        for (int i = 0; test->op >= IR_EQ && test->op <= IR_LE_U && i < 2; i++)
             if ((test->operands[i] == phi || test->operands[i] == counter.next) &&
                 !survey_is_in_loop(survey, counter.loop, test->operands[!i]))
                 counter.tests[counter.test_count++] = *guard;
@@ -79,7 +79,7 @@ static int64_t find_ceiling(const Survey *survey, const Counter *counter)
     for (const Guard *test = counter->tests; test < counter->tests + counter->test_count; test++) {
         const IrValue *lesser = test->condition->operands[!test->holds];
         IrRange limit = ranges[test->condition->operands[test->holds]->id];
-        if ((lesser != counter->phi && lesser != counter->next) ||
+        if ((lesser != counter->phi && lesser != counter->next) || test->condition->op < IR_LT_S ||
             (test->condition->op >= IR_LT_U && limit.low < 0))
             continue;
         int64_t high = lesser == counter->phi ? advance(counter, limit.high, step) : limit.high;
@@ -149,6 +149,11 @@ Linear model_counter(Model *model, const IrValue *phi, int thread)
     Interval bounds = {range.low, range.high};
     if (ceiling >= 0)
         bounds = (Interval){survey->ranges[counter.start->id].low, ceiling};
+    if ((counter.next->op == IR_SHR_U || counter.next->op == IR_SHR_S) && counter.next->operands[0] == phi) {
+        Interval start = solver_bounds(&model->solver, model_exact(model, counter.start, thread, true));
+        if (start.low >= 0 && start.high < bounds.high)
+            bounds = (Interval){0, start.high};
+    }
     Linear now = solver_unknown(&model->solver, bounds);
     if (counter.step && counter.next->op == IR_ADD)
         assume_steps(model, &counter, thread, now, ceiling < 0 && !is_assumed_not_to_wrap(survey, &counter));

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { BASE_WORK = 20000000, WORK_PER_VALUE = 500, MOST_PAIRS = 1 << 18 };
+enum { BASE_WORK = 20000000, WORK_PER_VALUE = 500, MOST_PAIRS = 1 << 18, USUAL_WIDTH = 16 };
 
 /* Accesses of one block with no barrier between them. */
 typedef struct Run {
@@ -272,10 +272,16 @@ static IrHazard find_safe_block(Search *search, size_t first, const uint32_t lar
     }
     if (block[0] * block[1] * block[2] == 1)
         return hazard_of(cause);
-    for (int axis = 0; axis < 3; axis++) {
-        const Pair *stop = widen(search, first, block, axis, largest[axis]);
-        cause = stop && axis == 0 ? stop : cause;
-    }
+    /* A usual width comes first, or rows that are far too long could use up the room for more of them. */
+    const Pair *stop = widen(search, first, block, 0, largest[0] < USUAL_WIDTH ? largest[0] : USUAL_WIDTH);
+    for (int axis = 1; axis < 3; axis++)
+        if (is_used[axis])
+            widen(search, first, block, axis, largest[axis]);
+    stop = stop ? stop : widen(search, first, block, 0, largest[0]);
+    for (int axis = 1; axis < 3; axis++)
+        if (!is_used[axis])
+            widen(search, first, block, axis, largest[axis]);
+    cause = stop ? stop : cause;
     IrHazard hazard = hazard_of(cause);
     memcpy(hazard.safe_block, block, sizeof block);
     return hazard;

@@ -43,8 +43,7 @@ Linear model_unwrap(Model *model, Linear form, IrType type, bool is_signed)
         return fits ? form : linear_constant(LINEAR_LIMIT);
     }
     int64_t modulus = (int64_t)ir_type_mask(type) + 1, bias = is_signed ? modulus / 2 : 0;
-    Linear wraps = model_divide(model, linear_offset(form, bias), modulus).quotient;
-    return linear_add(form, -modulus, wraps);
+    return linear_offset(model_divide(model, linear_offset(form, bias), modulus).remainder, -bias);
 }
 
 Linear model_exact(Model *model, const IrValue *value, int thread, bool is_signed)
@@ -107,12 +106,43 @@ static Linear extreme(Model *model, const IrValue *value, int thread)
                   claim_less(&model->solver, b, a), is_least ? b : a);
 }
 
-static Linear selection(Model *model, const IrValue *value, int thread)
+/* `operands` are those of a select. */
+static Linear selection(Model *model, const IrValue *value, IrValue *const operands[3], int thread)
 {
-    Linear a = model_wrapped(model, value->operands[1], thread),
-           b = model_wrapped(model, value->operands[2], thread);
-    const Claim *if_a = model_condition(model, value->operands[0], thread, true);
-    return choose(model, value, if_a, a, model_condition(model, value->operands[0], thread, false), b);
+    Linear a = model_wrapped(model, operands[1], thread), b = model_wrapped(model, operands[2], thread);
+    const Claim *if_a = model_condition(model, operands[0], thread, true);
+    return choose(model, value, if_a, a, model_condition(model, operands[0], thread, false), b);
+}
+
+static Linear phi(Model *model, const IrValue *value, int thread)
+{
+    if (value->block->starts_loop)
+        return model_counter(model, value, thread);
+    const IrStep *before = survey_step(model->survey, value->block) - 1;
+    IrValue *const *operands = value->operands;
+    if (before->kind != IR_STEP_END_IF || value->operand_count != 2 || operands[0]->op == IR_UNDEFINED ||
+        operands[1]->op == IR_UNDEFINED)
+        return opaque(model, value);
+    IrBlock *const *arms = value->block->predecessors.items;
+    bool swaps = survey_step(model->survey, arms[0]) > survey_step(model->survey, arms[1]);
+    return selection(model, value,
+                     (IrValue *[]){ir_step_condition(before), operands[swaps], operands[!swaps]}, thread);
+}
+
+static Linear exclusive_or(Model *model, const IrValue *value, int thread)
+{
+    Operation operation = {0};
+    int64_t most = 0;
+    for (int i = 0; i < 2; i++) {
+        operation.operands[i] = model_exact(model, value->operands[i], thread, true);
+        Interval bounds = solver_bounds(&model->solver, operation.operands[i]);
+        most = bounds.low < 0 ? LINEAR_LIMIT : limited(most + bounds.high);
+    }
+    operation.result = most < INT32_MAX && value->type >= IR_I32
+                           ? solver_unknown(&model->solver, (Interval){0, most})
+                           : opaque(model, value);
+    ARRAY_PUSH(model->solver.arena, model->exclusive_ors, operation);
+    return operation.result;
 }
 
 static Linear bitwise(Model *model, const IrValue *value, int thread)
@@ -133,13 +163,7 @@ static Linear bitwise(Model *model, const IrValue *value, int thread)
                                      true);
         }
     }
-    Operation operation = {.result = opaque(model, value)};
-    if (value->op == IR_XOR) {
-        for (int i = 0; i < 2; i++)
-            operation.operands[i] = model_exact(model, operands[i], thread, true);
-        ARRAY_PUSH(model->solver.arena, model->exclusive_ors, operation);
-    }
-    return operation.result;
+    return value->op == IR_XOR ? exclusive_or(model, value, thread) : opaque(model, value);
 }
 
 static Linear shift_right(Model *model, const IrValue *value, int thread)
@@ -181,7 +205,7 @@ static Linear translate(Model *model, const IrValue *value, int thread)
     case IR_SPECIAL:
         return special(model, value, thread);
     case IR_PHI:
-        return value->block->starts_loop ? model_counter(model, value, thread) : opaque(model, value);
+        return phi(model, value, thread);
     case IR_ADD:
     case IR_SUB:
     case IR_MUL:
@@ -207,7 +231,7 @@ static Linear translate(Model *model, const IrValue *value, int thread)
     case IR_SHR_U:
         return shift_right(model, value, thread);
     case IR_SELECT:
-        return selection(model, value, thread);
+        return selection(model, value, value->operands, thread);
     case IR_EXTEND_S:
     case IR_EXTEND_U:
         return model_exact(model, value->operands[0], thread, value->op == IR_EXTEND_S);
@@ -228,7 +252,7 @@ Linear model_wrapped(Model *model, const IrValue *value, int thread)
     if (known)
         return *known;
     Linear form = linear_constant(LINEAR_LIMIT);
-    if (value->type != IR_BOOL && (!value->block || may_descend(model))) {
+    if (value->type != IR_BOOL && (ir_has(value, IR_LEAF) || may_descend(model))) {
         model->depth++;
         form = translate(model, value, thread);
         model->depth--;

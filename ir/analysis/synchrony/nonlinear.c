@@ -8,7 +8,7 @@ static int64_t divide_bound(int64_t bound, int64_t divisor)
     return bound == LINEAR_LIMIT || bound == -LINEAR_LIMIT ? bound : floor_quotient(bound, divisor);
 }
 
-Division model_divide(Model *model, Linear dividend, int64_t divisor)
+static Division divide_reduced(Model *model, Linear dividend, int64_t divisor)
 {
     ARRAY_EACH (i, model->divisions)
         if (model->divisions.items[i].divisor == divisor &&
@@ -18,10 +18,9 @@ Division model_divide(Model *model, Linear dividend, int64_t divisor)
     Interval bounds = solver_bounds(solver, dividend);
     bounds = (Interval){divide_bound(bounds.low, divisor), divide_bound(bounds.high, divisor)};
     Division division = {.dividend = dividend, .divisor = divisor};
-    bool divides_terms = linear_divisor(&dividend, divisor) == divisor;
-    division.quotient = divides_terms ? linear_divide(dividend, divisor) : solver_unknown(solver, bounds);
+    division.quotient = divisor == 1 ? dividend : solver_unknown(solver, bounds);
     division.remainder = linear_add(dividend, -divisor, division.quotient);
-    if (!divides_terms && bounds.low != bounds.high) {
+    if (divisor > 1 && bounds.low != bounds.high) {
         /* An unknown of its own keeps the remainder's bounds in sight. */
         Linear remainder = solver_unknown(solver, (Interval){0, divisor - 1});
         solver_assume(solver, claim_equal(solver, remainder, division.remainder));
@@ -29,6 +28,17 @@ Division model_divide(Model *model, Linear dividend, int64_t divisor)
     }
     ARRAY_PUSH(solver->arena, model->divisions, division);
     return division;
+}
+
+/* A common factor comes out first, so that a field taken by two shifts is seen to be the one taken by a mask.
+ */
+Division model_divide(Model *model, Linear dividend, int64_t divisor)
+{
+    int64_t common = linear_divisor(&dividend, divisor);
+    Linear reduced = linear_divide(dividend, common);
+    Division division = divide_reduced(model, reduced, divisor / common);
+    Linear remainder = linear_add(linear_add(dividend, -common, reduced), common, division.remainder);
+    return (Division){dividend, division.quotient, remainder, divisor};
 }
 
 /* Each run of set bits is the remainder of a quotient. */
@@ -62,6 +72,21 @@ static Interval product_bounds(Interval a, Interval b)
     return bounds;
 }
 
+static Linear find_product(Model *model, Linear a, Linear b)
+{
+    ARRAY_EACH (i, model->products) {
+        const Operation *known = &model->products.items[i];
+        for (int j = 0; j < 2; j++)
+            if (linear_equal(&known->operands[j], &a) && linear_equal(&known->operands[!j], &b))
+                return known->result;
+    }
+    Solver *solver = &model->solver;
+    Linear result =
+        solver_unknown(solver, product_bounds(solver_bounds(solver, a), solver_bounds(solver, b)));
+    ARRAY_PUSH(solver->arena, model->products, ((Operation){result, {a, b}}));
+    return result;
+}
+
 Linear model_multiply(Model *model, Linear a, Linear b)
 {
     if (a.is_lost || b.is_lost)
@@ -70,12 +95,7 @@ Linear model_multiply(Model *model, Linear a, Linear b)
         return a.count ? linear_scale(a, b.constant) : linear_scale(b, a.constant);
     /* Constant factors come out, so that 2s * t and s * u are seen to share s. */
     int64_t a_factor = linear_divisor(&a, a.constant), b_factor = linear_divisor(&b, b.constant);
-    a = linear_divide(a, a_factor);
-    b = linear_divide(b, b_factor);
-    Solver *solver = &model->solver;
-    Linear result =
-        solver_unknown(solver, product_bounds(solver_bounds(solver, a), solver_bounds(solver, b)));
-    ARRAY_PUSH(solver->arena, model->products, ((Operation){result, {a, b}}));
+    Linear result = find_product(model, linear_divide(a, a_factor), linear_divide(b, b_factor));
     return linear_scale(linear_scale(result, a_factor), b_factor);
 }
 

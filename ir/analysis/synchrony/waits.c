@@ -200,7 +200,7 @@ static void note_value(Loop *loop, const IrStep *step, IrValue *value)
     Writes *writes = *place = *place ? *place : ARENA_NEW(&loop->scratch, Writes);
     writes->count++;
     writes->is_always_stored |= value->op == IR_STORE && step->parent == loop->step &&
-                                !survey_is_in_loop(loop->survey, loop->step, address.index) &&
+
                                 survey_is_in_loop(loop->survey, loop->step, value->operands[1]);
 }
 

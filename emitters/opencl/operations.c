@@ -300,5 +300,7 @@ Expression spell_operation(const Operations *operations, const IrValue *value, c
     if (value->type == IR_F64 && op == IR_FDIV)
         return infix(arena, a, "/", b, BINDS_PRODUCT);
     const char *name = value->type == IR_F64 && op == IR_SQRT ? "sqrt" : functions[op].name;
+    if (value->type == IR_F32 && a.is_vector && (op == IR_SIN || op == IR_COS))
+        name = op == IR_SIN ? "sin_" : "cos_";
     return call(arena, name, a, functions[op].sign, value, operands);
 }

@@ -4,54 +4,109 @@
 //# unaligned_$TN
 typedef $TN unaligned_$TN __attribute__((aligned(sizeof($T)), may_alias));
 
-//# load_some_$S_$T
-static __attribute__((noinline)) void load_some_$S_$T(const $S any_$T *p, const uint *index, const int *mask, $T *to)
+//# MOSTLY
+#define MOSTLY(condition) __builtin_expect(condition, 1)
+
+//# RARELY_CALLED
+#define RARELY_CALLED static __attribute__((noinline, cold))
+
+//# pieces_$TN
+// AVX2 loads and stores under a mask in pieces of 32 bytes.
+typedef union { $TN all; int8 piece[4]; } pieces_$TN;
+
+//# EACH_AVX_PIECE
+#define EACH_AVX_PIECE(vector) _Pragma("unroll") for (int i = 0; i < sizeof(vector) / 32; i++)
+#define FITS_AVX(vector) (sizeof(vector) >= 32 && sizeof(vector) >= 4 * LANES)
+
+//# load_lanes_$S_$T
+RARELY_CALLED void load_lanes_$S_$T(const $S any_$T *p, const int *index, const int *mask, $T *to)
 {
     EACH_LANE (mask)
-        to[lane] = p[(int)index[lane]];
+        to[lane] = p[index[lane]];
+}
+
+//# load_some_$S_$T
+INLINE $TN load_some_$S_$T(const $S void *p, uintN index, intN mask)
+{
+    $TN result = 0;
+    load_lanes_$S_$T(p, (int *)&index, (int *)&mask, ($T *)&result);
+    return result;
+}
+
+//# store_lanes_$S_$T
+RARELY_CALLED void store_lanes_$S_$T($S any_$T *p, const int *index, const int *mask, const $T *from)
+{
+    EACH_LANE (mask)
+        p[index[lane]] = from[lane];
 }
 
 //# store_some_$S_$T
-static __attribute__((noinline)) void store_some_$S_$T($S any_$T *p, const uint *index, const int *mask, const $T *from)
+INLINE void store_some_$S_$T($S void *p, uintN index, intN mask, $TN value)
 {
-    EACH_LANE (mask)
-        p[(int)index[lane]] = from[lane];
+    store_lanes_$S_$T(p, (int *)&index, (int *)&mask, ($T *)&value);
 }
 
 //# load_$S_$T
 // Loads consecutive elements.
 INLINE $TN load_$S_$T(const $S void *p, int first, intN mask)
 {
-    if (all_lanes(mask))
-        return *(const $S unaligned_$TN *)((const $S $T *)p + first);
-    uintN index = (uintN)(first) + LANE_INDEX;
-    intN lanes = mask;
-    $TN result = 0;
-    load_some_$S_$T(p, (uint *)&index, (int *)&lanes, ($T *)&result);
-    return result;
+    const $S $T *start = (const $S $T *)p + first;
+    if (MOSTLY(all_lanes(mask)))
+        return *(const $S unaligned_$TN *)start;
+#ifdef __AVX2__
+    if (FITS_AVX($TN)) {
+        pieces_$TN result, lanes = {as_$TN(convert_$IN(mask))};
+        EACH_AVX_PIECE ($TN)
+            result.piece[i] = __builtin_ia32_maskloadd256((const int8 *)(size_t)start + i, lanes.piece[i]);
+        return result.all;
+    }
+#endif
+    return load_some_$S_$T(p, (uintN)(first) + LANE_INDEX, mask);
 }
 
 //# store_$S_$T
 // Stores consecutive elements.
 INLINE void store_$S_$T($S void *p, int first, intN mask, $TN value)
 {
-    if (all_lanes(mask)) {
-        *($S unaligned_$TN *)(($S $T *)p + first) = value;
+    $S $T *start = ($S $T *)p + first;
+    if (MOSTLY(all_lanes(mask))) {
+        *($S unaligned_$TN *)start = value;
         return;
     }
-    uintN index = (uintN)(first) + LANE_INDEX;
-    intN lanes = mask;
-    $TN values = value;
-    store_some_$S_$T(p, (uint *)&index, (int *)&lanes, ($T *)&values);
+#ifdef __AVX2__
+    if (FITS_AVX($TN)) {
+        pieces_$TN values = {value}, lanes = {as_$TN(convert_$IN(mask))};
+        EACH_AVX_PIECE ($TN)
+            __builtin_ia32_maskstored256((int8 *)(size_t)start + i, lanes.piece[i], values.piece[i]);
+        return;
+    }
+#endif
+    store_some_$S_$T(p, (uintN)(first) + LANE_INDEX, mask, value);
 }
 
 //# gather_$S_$T
 // Loads an element for each lane.
 INLINE $TN gather_$S_$T(const $S void *p, uintN index, intN mask)
 {
-    $TN result = 0;
+#ifdef __AVX2__
+    if (FITS_AVX($TN)) {
+        pieces_$TN result, lanes = {as_$TN(convert_$IN(mask))};
+        union { uintN all; int8 eight[2]; int4 four[4]; } at = {index};
+        const void *start = (const void *)(size_t)p;
+        EACH_AVX_PIECE ($TN) {
+            int8 some = lanes.piece[i];
+            result.piece[i] = sizeof($T) == 4
+                ? as_int8(__builtin_ia32_gatherd_d256((int8)0, start, at.eight[i], some, 4))
+                : as_int8(__builtin_ia32_gatherd_q256((long4)0, start, at.four[i], as_long4(some), 8));
+        }
+        return result.all;
+    }
+#endif
+    if (!all_lanes(mask))
+        return load_some_$S_$T(p, index, mask);
+    $TN result;
 #pragma unroll
-    EACH_LANE (mask)
+    for (int lane = 0; lane < LANES; lane++)
         result[lane] = ((const $S any_$T *)p)[(int)index[lane]];
     return result;
 }
@@ -60,7 +115,11 @@ INLINE $TN gather_$S_$T(const $S void *p, uintN index, intN mask)
 // Stores an element for each lane.
 INLINE void scatter_$S_$T($S void *p, uintN index, intN mask, $TN value)
 {
+    if (!all_lanes(mask)) {
+        store_some_$S_$T(p, index, mask, value);
+        return;
+    }
 #pragma unroll
-    EACH_LANE (mask)
+    for (int lane = 0; lane < LANES; lane++)
         (($S any_$T *)p)[(int)index[lane]] = value[lane];
 }

@@ -69,7 +69,12 @@ INLINE bool any_lane(intN mask)
 #define EACH_LANE(mask) for (int lane = 0; lane < LANES; lane++) if ((mask)[lane])
 
 //# BLOCK_KERNEL
+// The kernel is in vectors already. Clang would split them in two unless it is told their width.
+#ifdef __AVX512F__
+#define BLOCK_KERNEL __attribute__((reqd_work_group_size(1, 1, 1), min_vector_width(512)))
+#else
 #define BLOCK_KERNEL __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float16)))
+#endif
 
 //# EACH_BLOCK
 // The blocks that this work-item runs.

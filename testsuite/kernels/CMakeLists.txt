@@ -32,3 +32,9 @@ endforeach()
 if(NOT PTX2CL_OCLGRIND)
     add_skipped_test(kernels.oclgrind Oclgrind)
 endif()
+
+# PoCL can take over a minute to build a thread form with barriers in a tangle of branches.
+set_property(TEST kernels.random_programs.device APPEND PROPERTY ENVIRONMENT SEEDS=0:4)
+if(PTX2CL_OCLGRIND)
+    set_property(TEST kernels.random_programs.oclgrind APPEND PROPERTY ENVIRONMENT SEEDS=0:48)
+endif()

@@ -51,8 +51,8 @@ def parse(text: str) -> Statement:
     return Statement(guard, 0 if negation else 1, name, modifiers, kinds[-1], result, operands)
 
 
-def run_thread(statements: list[Statement], labels: dict, registers: dict, spaces: dict) -> Iterator[bool]:
-    """Yields at each barrier. Reading a register or a word that was never written is an error."""
+def run_thread(statements: list[Statement], labels: dict, registers: dict, spaces: dict) -> Iterator[int]:
+    """Yields each barrier's place. Reading a register or a word that was never written is an error."""
 
     def read(operand: str) -> int:
         return int(operand) if operand[0] in "-0123456789" else registers[operand]
@@ -66,7 +66,7 @@ def run_thread(statements: list[Statement], labels: dict, registers: dict, space
         if name == "exit":
             return
         if name == "bar":
-            yield True
+            yield place
         elif name == "bra":
             place = labels[operands[0]]
         elif name == "ld":
@@ -98,4 +98,6 @@ def run_grid(body: list[str], block: tuple, blocks: int, parameters: dict[str, i
             specials = {"%tid.x": x, "%tid.y": y, "%ntid.x": block[0], "%ntid.y": block[1], "%ctaid.x": index}
             threads.append(run_thread(statements, labels, symbols | specials, spaces | {"local": {}}))
         while threads:
-            threads = [thread for thread in threads if next(thread, False)]
+            waiting = {thread: place for thread in threads if (place := next(thread, None))}
+            assert len(set(waiting.values())) <= 1, "threads wait at different barriers"
+            threads = list(waiting)

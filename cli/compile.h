@@ -1,4 +1,5 @@
-/* From an input file's bytes to the text that ptx2cl writes: the front end, the passes and an emitter in turn. */
+/* From an input file's bytes to the text that ptx2cl writes: the front end, the passes and an emitter in
+ * turn. */
 #ifndef CLI_COMPILE_H
 #define CLI_COMPILE_H
 

@@ -175,7 +175,7 @@ typedef enum IrParameterKind {
 
 /* A kernel's parameter: a place in its parameter block. */
 typedef struct IrParameter {
-    const char *name; /* the source's name for it, or NULL when that is unknown */
+    const char *name; /* the source's name for it if that is known, else the PTX's; may be NULL */
     IrParameterKind kind;
     uint32_t offset, size, alignment;
 } IrParameter;

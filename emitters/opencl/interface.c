@@ -1,7 +1,9 @@
 #include "emitters/opencl/interface.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct InputKey {
     uint64_t variable, offset, type, is_root;
@@ -135,13 +137,21 @@ static const char *name_input(Interface *interface, const Input *input, bool *is
     return name ? names_claim(&interface->names, name) : interface->parameter_names[index];
 }
 
+/* Compilers call a parameter <kernel>_param_<number>, which says no more than its place does. */
+static bool is_telling(const char *name)
+{
+    const char *number = name ? strstr(name, "_param_") : NULL;
+    return name && !(number && isdigit((unsigned char)number[strlen("_param_")]));
+}
+
 static void name_parameters(Interface *interface)
 {
     const IrKernelInfo *kernel = interface->kernel->kernel;
     const char **names = ARENA_ARRAY(interface->arena, const char *, kernel->parameters.count);
     ARRAY_EACH (i, kernel->parameters) {
         const char *name = kernel->parameters.items[i].name;
-        names[i] = names_claim(&interface->names, name ? name : arena_printf(interface->arena, "p%zu", i));
+        names[i] = names_claim(&interface->names,
+                               is_telling(name) ? name : arena_printf(interface->arena, "p%zu", i));
     }
     interface->parameter_names = names;
 }

@@ -39,7 +39,7 @@ static const char *parameter_name(const PtxFunction *kernel, const PtxVariable *
     const char *rest = without_prefix(after_prefix(parameter->name, "__cudaparm_"), "__globfunc_");
     const char *name =
         without_prefix(after_prefix(after_prefix(rest, source_name(kernel)), "_"), "__val_param");
-    return name && *name ? name : NULL;
+    return name && *name ? name : parameter->name;
 }
 
 static IrParameterKind parameter_kind(const PtxVariable *parameter)

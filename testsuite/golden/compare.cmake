@@ -1,0 +1,21 @@
+# Translates FOLDER/NAME.ptx with the options on its line `// options:`, and compares the result.
+# With `// from: TEXT`, only the part that starts there counts, which leaves the helpers out.
+file(READ "${FOLDER}/${NAME}.ptx" ptx)
+set(options "")
+if(ptx MATCHES "// options: ([^\n]*)")
+    separate_arguments(options UNIX_COMMAND "${CMAKE_MATCH_1}")
+endif()
+execute_process(COMMAND "${PTX2CL}" "${FOLDER}/${NAME}.ptx" ${options} OUTPUT_VARIABLE actual COMMAND_ERROR_IS_FATAL ANY)
+if(ptx MATCHES "// from: ([^\n]*)")
+    string(FIND "${actual}" "${CMAKE_MATCH_1}" start)
+    string(SUBSTRING "${actual}" ${start} -1 actual)
+endif()
+
+if(DEFINED ENV{UPDATE})
+    file(WRITE "${FOLDER}/${NAME}.expected" "${actual}")
+endif()
+file(READ "${FOLDER}/${NAME}.expected" expected)
+if(NOT actual STREQUAL expected)
+    file(WRITE "${NAME}.actual" "${actual}")
+    message(FATAL_ERROR "The output differs:\n  diff ${FOLDER}/${NAME}.expected ${CMAKE_CURRENT_BINARY_DIR}/${NAME}.actual")
+endif()

@@ -3,6 +3,7 @@
 #include "emitters/opencl/copies.h"
 #include "emitters/opencl/layout.h"
 #include "emitters/opencl/signature.h"
+#include "emitters/opencl/strides.h"
 
 static void write_instruction(Writer *writer, const IrValue *value)
 {
@@ -15,11 +16,16 @@ static void write_instruction(Writer *writer, const IrValue *value)
         write_value(writer, value);
 }
 
-static void write_block(Writer *writer, const IrStep *step)
+static void write_block(Writer *writer, const IrStep *step, const bool *is_reorderable)
 {
     const IrBlock *block = step->block;
-    for (const IrValue *value = ir_first_after_phis(block); value != block->last; value = value->next)
+    bool is_kept_in_order = false; /* since the latest barrier */
+    for (const IrValue *value = ir_first_after_phis(block); value != block->last; value = value->next) {
+        if (is_reorderable[value->id] && !is_kept_in_order)
+            write_line(writer, "KEEP_ORDER();");
+        is_kept_in_order = value->op != IR_BARRIER && (is_kept_in_order || is_reorderable[value->id]);
         write_instruction(writer, value);
+    }
     if (block->successor_count == 1)
         write_copies(writer, block, false, NULL);
     if (step->leave == IR_LEAVE_BREAK)
@@ -45,11 +51,12 @@ static uint32_t write_if(Writer *writer, uint32_t index)
 
 static void write_steps(Writer *writer)
 {
+    const bool *is_reorderable = find_reorderable_accesses(writer);
     for (uint32_t index = 0; index < writer->outline.steps.count; index++) {
         const IrStep *step = &writer->outline.steps.items[index];
         switch (step->kind) {
         case IR_STEP_BLOCK:
-            write_block(writer, step);
+            write_block(writer, step, is_reorderable);
             break;
         case IR_STEP_IF:
             index = write_if(writer, index);

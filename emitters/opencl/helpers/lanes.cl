@@ -84,30 +84,32 @@ INLINE void store_$S_$T($S void *p, int first, intN mask, $TN value)
     store_some_$S_$T(p, (uintN)(first) + LANE_INDEX, mask, value);
 }
 
+//# greatest_lane
+INLINE int greatest_lane(intN x)
+{
+#if LANES == 16
+    int4 four = max(max(x.lo.lo, x.lo.hi), max(x.hi.lo, x.hi.hi));
+#elif LANES == 8
+    int4 four = max(x.lo, x.hi);
+#else
+    int4 four = x;
+#endif
+    return max(max(four.x, four.y), max(four.z, four.w));
+}
+
 //# gather_$S_$T
-// Loads an element for each lane.
+// Loads an element for each lane. Idle lanes load a running lane's. Many CPUs' own gathers are slower than this.
 INLINE $TN gather_$S_$T(const $S void *p, uintN index, intN mask)
 {
-#ifdef __AVX2__
-    if (FITS_AVX($TN)) {
-        pieces_$TN result, lanes = {as_$TN(convert_$IN(mask))};
-        union { uintN all; int8 eight[2]; int4 four[4]; } at = {index};
-        const void *start = (const void *)(size_t)p;
-        EACH_AVX_PIECE ($TN) {
-            int8 some = lanes.piece[i];
-            result.piece[i] = sizeof($T) == 4
-                ? as_int8(__builtin_ia32_gatherd_d256((int8)0, start, at.eight[i], some, 4))
-                : as_int8(__builtin_ia32_gatherd_q256((long4)0, start, at.four[i], as_long4(some), 8));
-        }
-        return result.all;
-    }
-#endif
+    $TN result = 0;
+    if (LOCK_STEP && !any_lane(mask))
+        return result;
+    intN at = as_intN(index);
     if (!all_lanes(mask))
-        return load_some_$S_$T(p, index, mask);
-    $TN result;
+        at = mask ? at : (intN)greatest_lane(mask ? at : (intN)INT_MIN);
 #pragma unroll
     for (int lane = 0; lane < LANES; lane++)
-        result[lane] = ((const $S any_$T *)p)[(int)index[lane]];
+        result[lane] = ((const $S any_$T *)p)[at[lane]];
     return result;
 }
 

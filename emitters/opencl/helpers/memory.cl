@@ -42,6 +42,14 @@ INLINE global char *find_in_slabs(ulong address, SLAB_PARAMETERS)
 #define DEVICE_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)
 #endif
 
+//# KEEP_ORDER
+// Stops PoCL from merging strided accesses across others that may touch the same memory.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define KEEP_ORDER() __asm__ volatile("")
+#else
+#define KEEP_ORDER()
+#endif
+
 //# SUM
 #define SUM(old, x) ((old) + (x))
 

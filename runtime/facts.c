@@ -199,6 +199,7 @@ static void read_memory(Reader *reader, Fact *fact)
     reader->kernel->shared_bytes = optional_number(fact, "shared", UINT32_MAX);
     reader->kernel->has_dynamic_shared = optional_number(fact, "dynamic_shared", 1);
     reader->kernel->local_bytes = optional_number(fact, "local", UINT32_MAX);
+    reader->kernel->kept_bytes = optional_number(fact, "kept", UINT32_MAX);
 }
 
 static void read_needs(Reader *reader, Fact *fact)

@@ -47,7 +47,7 @@ typedef struct KernelFacts {
     size_t argument_count;
     bool takes_slabs, takes_parameter_copy;
 
-    uint64_t shared_bytes, local_bytes;
+    uint64_t shared_bytes, local_bytes, kept_bytes;
     bool has_dynamic_shared, needs_fp64, needs_int64_atomics, flushes;
     uint64_t max_threads;
     uint32_t required_block[3], max_thread_form_block[3];

@@ -109,10 +109,20 @@ static Ptx2clStatus check_thread_form(const Ptx2clKernel *kernel, const Ptx2clLa
     return facts->shown.address_bits == 32 ? check_32_bit_indices(kernel) : PTX2CL_OK;
 }
 
+/* Idle lanes have memory too. The block form fills up either its last warp, or the last vector of each row.
+ */
+static uint64_t lanes_in_block(const Ptx2clLaunch *launch)
+{
+    uint32_t width = launch->block[0], vector = width > 8 ? 16 : width > 4 ? 8 : 4;
+    uint64_t by_rows = round_up(width, vector) * launch->block[1] * launch->block[2];
+    uint64_t by_warps = round_up(threads_in_block(launch), WARP_THREADS);
+    return by_rows > by_warps ? by_rows : by_warps;
+}
+
 static Ptx2clStatus check_block_form(const Ptx2clKernel *kernel, const Ptx2clLaunch *launch,
                                      const Variant *variant)
 {
-    uint64_t local_bytes = kernel->facts->local_bytes * round_up(threads_in_block(launch), WARP_THREADS);
+    uint64_t local_bytes = (kernel->facts->local_bytes + kernel->facts->kept_bytes) * lanes_in_block(launch);
     TRY(check_stack(kernel->module->device, "shared and local",
                     kernel->facts->shared_bytes + variant->dynamic_shared_bytes + local_bytes));
     return check_32_bit_indices(kernel);

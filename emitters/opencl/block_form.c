@@ -283,5 +283,5 @@ BlockBody write_block_body(const Interface *interface, GangKind kind, bool may_i
     text_put(out, "}\n");
     text_free(&form.block);
     text_free(&form.gangs);
-    return (BlockBody){NULL, form.plan.kept_bytes + interface->local_bytes};
+    return (BlockBody){NULL, form.plan.kept_bytes};
 }

@@ -12,7 +12,7 @@ typedef enum GangKind {
 
 typedef struct BlockBody {
     const IrValue *divergent_barrier; /* if there is one, nothing was written */
-    uint64_t bytes_per_thread;        /* of private memory, shared memory aside */
+    uint64_t kept_bytes;              /* for each thread, of values that outlive a barrier */
 } BlockBody;
 
 /* Writes the function's body, from the declarations of its own memory to the closing brace.

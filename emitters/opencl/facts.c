@@ -57,14 +57,24 @@ static void write_argument(const Input *input, Text *out)
     text_put(out, "\n");
 }
 
+static void write_memory(const Translation *translation, Text *out)
+{
+    const Interface *interface = translation->interface;
+    uint64_t kept = translation->block.function ? translation->kept_bytes : 0;
+    if (!interface->shared_bytes && !interface->has_dynamic_shared && !interface->local_bytes && !kept)
+        return;
+    text_printf(out, "//! memory shared=%" PRIu64 "%s local=%" PRIu64, interface->shared_bytes,
+                interface->has_dynamic_shared ? " dynamic_shared=1" : "", interface->local_bytes);
+    if (kept)
+        text_printf(out, " kept=%" PRIu64, kept);
+    text_put(out, "\n");
+}
+
 static void write_requirements(const Translation *translation, Text *out)
 {
     const Interface *interface = translation->interface;
     const IrKernelInfo *kernel = interface->kernel->kernel;
-    uint64_t local = translation->block.function ? translation->bytes_per_thread : interface->local_bytes;
-    if (interface->shared_bytes || interface->has_dynamic_shared || local)
-        text_printf(out, "//! memory shared=%" PRIu64 "%s local=%" PRIu64 "\n", interface->shared_bytes,
-                    interface->has_dynamic_shared ? " dynamic_shared=1" : "", local);
+    write_memory(translation, out);
     if (interface->needs_fp64 || interface->needs_int64_atomics)
         text_printf(out, "//! needs%s%s\n", interface->needs_fp64 ? " fp64=1" : "",
                     interface->needs_int64_atomics ? " int64_atomics=1" : "");

@@ -141,8 +141,8 @@ static bool write_block_variant(Translation *translation, GangKind kind, Arena *
     BlockBody body = write_block_body(interface, kind, translation->flushes, &form->text, arena);
     if (body.divergent_barrier)
         form->refusal = refuse_at(interface->kernel, body.divergent_barrier, divergent_barrier);
-    if (body.bytes_per_thread > translation->bytes_per_thread)
-        translation->bytes_per_thread = body.bytes_per_thread;
+    if (body.kept_bytes > translation->kept_bytes)
+        translation->kept_bytes = body.kept_bytes;
     return !body.divergent_barrier;
 }
 

@@ -23,7 +23,7 @@ typedef struct Translation {
     bool has_hazard;
     uint32_t safe_block[3]; /* see IrHazard */
     bool flushes;
-    uint64_t bytes_per_thread;
+    uint64_t kept_bytes;
 } Translation;
 
 /* `functions` holds the module's function names. The caller frees the forms' text. */

@@ -41,6 +41,9 @@ static const struct {
      "1040 bytes of shared memory"},
     {"memory local=524288" BOTH_FORMS, {{1, 1, 1}, {1024, 1, 1}, 0, BLOCK}, "stack has room for"},
     {"memory local=524288" BOTH_FORMS, {{1, 1, 1}, {256, 1, 1}, 0, THREAD}, "stack has room for"},
+    {"memory local=524288 kept=524288" BOTH_FORMS, {{1, 1, 1}, {256, 1, 1}, 0, THREAD}, "134217728 bytes"},
+    /* Each row of this block has three idle lanes. */
+    {"memory local=65536 kept=65536" BOTH_FORMS, {{1, 1, 1}, {1, 256, 1}, 0, BLOCK}, "134217728 bytes"},
 #undef THREAD
 #undef BLOCK
 #undef AUTO

@@ -25,7 +25,9 @@ Input *interface_input(const Interface *interface, const IrValue *leaf, bool is_
 bool interface_is_pointer(const Interface *interface, const IrParameter *parameter)
 {
     InputKey key = {0, parameter->offset, 0, true};
-    return parameter->kind != IR_PARAMETER_STRUCT && map_get(&interface->by_leaf, &key, sizeof key);
+    return parameter->kind != IR_PARAMETER_STRUCT &&
+           parameter->size == ir_type_size(interface->kernel->address_type) &&
+           map_get(&interface->by_leaf, &key, sizeof key);
 }
 
 size_t parameter_at(const IrKernelInfo *kernel, uint64_t offset)
@@ -126,8 +128,8 @@ static const char *name_input(Interface *interface, const Input *input, bool *is
     size_t index = parameter_at(interface->kernel->kernel, input->offset);
     const IrParameter *parameter = &interface->kernel->kernel->parameters.items[index];
     const char *name = interface->parameter_names[index];
-    if (parameter->kind == IR_PARAMETER_STRUCT ||
-        (!input->is_root && ir_type_size(input->type) < parameter->size))
+    unsigned size = ir_type_size(input->is_root ? interface->kernel->address_type : input->type);
+    if (parameter->kind == IR_PARAMETER_STRUCT || size < parameter->size)
         name = arena_printf(arena, "%s_at_%" PRIu64, name, input->offset - parameter->offset);
     else if (is_name_used[index])
         name = arena_printf(arena, "%s_bits", name);

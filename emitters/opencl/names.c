@@ -27,6 +27,8 @@ static const char reserved_words[] =
     "signbit"
     " sin sincos sinh sinpi smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc upsample "
     "wait_group_events"
+    /* What the compilers' own headers add */
+    " cles_khr_int clk_profiling_info kernel_exec"
     /* The emitters' own variables */
     " alive any_alive blocks_per_item done first_thread gang lane last_block mask next next_block slab"
     " slab_starts taken v ";
@@ -83,14 +85,19 @@ static char *identifier_like(const char *wanted, Arena *arena)
     return name;
 }
 
+static const char *unreserved(const Names *names, const char *name)
+{
+    return is_reserved(names, name) ? arena_printf(names->arena, "%s_", name) : name;
+}
+
 const char *names_claim(Names *names, const char *wanted)
 {
     const char *stem = identifier_like(wanted, names->arena);
-    const char *name = is_reserved(names, stem) ? arena_printf(names->arena, "%s_", stem) : stem;
+    const char *name = unreserved(names, stem);
     void **place = map_place(&names->taken, names->arena, name, strlen(name));
     unsigned *uses = *place;
     while (*place) {
-        name = arena_printf(names->arena, "%s_%u", stem, ++*uses + 1);
+        name = unreserved(names, arena_printf(names->arena, "%s_%u", stem, ++*uses + 1));
         place = map_place(&names->taken, names->arena, name, strlen(name));
     }
     *place = ARENA_NEW(names->arena, unsigned);

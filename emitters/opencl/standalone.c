@@ -116,7 +116,10 @@ static void derive(const Interface *interface, const Input *input, Text *out, Ar
         return;
     const Input *root = root_at(interface, input->offset);
     if (root && ir_is_integer(input->type))
-        text_printf(out, "    %s %s = (size_t)%s;\n", type, input->name, root->name);
+        text_printf(out,
+                    interface->kernel->address_type == IR_I32 ? "    %s %s = narrow_address(%s);\n"
+                                                              : "    %s %s = (size_t)%s;\n",
+                    type, input->name, root->name);
     else
         text_printf(out, "    %s %s = *(%s *)((char *)&%s + %" PRIu64 ");\n", type, input->name,
                     element_type_name(input->type, true, arena), parameter,

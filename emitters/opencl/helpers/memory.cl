@@ -15,7 +15,15 @@ typedef $T __attribute__((may_alias)) any_$T;
     global char *slab10, global char *slab11, global char *slab12, global char *slab13,                  \
     global char *slab14, global char *slab15, ulong16 slab_starts
 
-//# AT_ADDRESS
+//# narrow_address
+// A buffer's address for 32-bit code. It keeps its alignment, and is 0 only for a null pointer.
+INLINE uint narrow_address(const global void *p)
+{
+    uint low = (size_t)p;
+    return low || !p ? low : 0x80000000u;
+}
+
+//# find_in_slabs
 // The memory at a device address: it lies in the last slab that starts no later.
 #ifndef PTX2CL_SLABS
 #define PTX2CL_SLABS 16
@@ -30,6 +38,8 @@ INLINE global char *find_in_slabs(ulong address, SLAB_PARAMETERS)
     TRY_SLAB(11, sb) TRY_SLAB(12, sc) TRY_SLAB(13, sd) TRY_SLAB(14, se) TRY_SLAB(15, sf)
     return slab + (address - start);
 }
+
+//# AT_ADDRESS
 #define AT_ADDRESS(address)                                                                              \
     find_in_slabs(address, slab0, slab1, slab2, slab3, slab4, slab5, slab6, slab7, slab8, slab9, slab10, \
                   slab11, slab12, slab13, slab14, slab15, slab_starts)

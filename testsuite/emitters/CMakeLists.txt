@@ -1,0 +1,30 @@
+# The emitted text as others meet it: in an OpenCL compiler, in a JSON reader, and in a host of their own.
+
+set(numpy_status 1)
+if(Python3_FOUND)
+    execute_process(COMMAND ${Python3_EXECUTABLE} -c "import numpy" RESULT_VARIABLE numpy_status ERROR_QUIET)
+endif()
+
+function(add_emitter_test topic label)
+    add_test(NAME emitters.${topic} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
+    set_tests_properties(emitters.${topic} PROPERTIES LABELS ${label}
+                         ENVIRONMENT "PTX2CL=$<TARGET_FILE:ptx2cl>;CLANG=${PTX2CL_CLANG}")
+endfunction()
+
+if(NOT Python3_FOUND)
+    add_skipped_test(emitters "Python 3")
+    return()
+endif()
+add_emitter_test(descriptions compiler)
+if(PTX2CL_CLANG)
+    add_emitter_test(names compiler)
+else()
+    add_skipped_test(emitters.names Clang)
+endif()
+foreach(topic standalone rounding)
+    if(numpy_status EQUAL 0)
+        add_emitter_test(${topic} device)
+    else()
+        add_skipped_test(emitters.${topic} NumPy)
+    endif()
+endforeach()

@@ -6,6 +6,58 @@
 #include <inttypes.h>
 #include <string.h>
 
+static bool depends_on_placement(const Interface *interface, const bool *depends, const IrValue *value)
+{
+    return value->op == IR_ARGUMENT ? interface_input(interface, value, true) != NULL : depends[value->id];
+}
+
+/* A distance between two addresses, and an address's alignment, mean the same wherever a buffer lies. */
+static bool inherits_placement(const Interface *interface, const bool *depends, const IrValue *value)
+{
+    enum { ALIGNMENT_BITS = 0xFFF };
+    unsigned count = 0;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i];
+        if (value->op == IR_AND && operand->op == IR_CONSTANT && operand->bits <= ALIGNMENT_BITS)
+            return false;
+        count += depends_on_placement(interface, depends, operand);
+    }
+    return value->type != IR_BOOL && count && !(value->op == IR_SUB && count == 2);
+}
+
+/* By value id: whether it changes with the place of a buffer, which an OpenCL host cannot know. */
+static bool *find_placed_values(const Interface *interface)
+{
+    bool *depends = ARENA_ARRAY(interface->arena, bool, interface->kernel->value_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        IR_EACH_IN_FUNCTION (value, interface->kernel) {
+            bool now = inherits_placement(interface, depends, value);
+            /* Phis only ever turn true, and all else follows from them, so this ends. */
+            if (now != depends[value->id] && (now || value->op != IR_PHI)) {
+                depends[value->id] = now;
+                changed = true;
+            }
+        }
+    }
+    return depends;
+}
+
+/* Whether an address reaches memory, or is compared with a number other than null: an `end` parameter, say.
+ */
+static bool exposes_placement(const Interface *interface, const bool *depends, const IrValue *value)
+{
+    unsigned count = 0;
+    bool has_null = false, has_difference = false;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        count += depends_on_placement(interface, depends, value->operands[i]);
+        has_null |= ir_is_constant(value->operands[i], 0);
+        has_difference |= value->operands[i]->op == IR_SUB;
+    }
+    bool is_null_test = has_null && !has_difference && (value->op == IR_EQ || value->op == IR_NE);
+    return ir_is_access(value) ? count : value->type == IR_BOOL && count == 1 && !is_null_test;
+}
+
 const char *standalone_obstacle(const Interface *interface, const IrValue **culprit)
 {
     IR_EACH_IN_FUNCTION (value, interface->kernel) {
@@ -15,6 +67,12 @@ const char *standalone_obstacle(const Interface *interface, const IrValue **culp
         for (uint32_t i = 0; i < value->operand_count; i++)
             if (value->operands[i]->op == IR_ADDRESS)
                 return "this uses a variable's address as a number, so it needs ptx2cl's runtime";
+    }
+    const bool *depends = find_placed_values(interface);
+    IR_EACH_IN_FUNCTION (value, interface->kernel) {
+        *culprit = value;
+        if (exposes_placement(interface, depends, value))
+            return "the result of this depends on a buffer's address, which only ptx2cl's runtime can know";
     }
     return NULL;
 }
@@ -73,7 +131,7 @@ StandaloneArguments standalone_arguments(const Interface *interface, const char 
                 root->variable->space == IR_PARAMETERS ? STANDALONE_PARAMETERS : STANDALONE_SYMBOL;
         else
             argument.parameter = parameter_at(kernel, root->offset);
-        if (root->variable || list.items[argument.parameter].root != root)
+        if (root->variable || !interface_is_pointer(interface, &kernel->parameters.items[argument.parameter]))
             ARRAY_PUSH(arena, list, argument);
     }
     ARRAY_EACH (i, interface->inputs) {

@@ -62,7 +62,7 @@ class Program:
             raise AssertionError(log.value.decode())
 
     def run(self, function: str, threads: int, block: int, *arguments: Any) -> None:
-        """An array is a buffer, and is read back. None is a null buffer. Bytes and NumPy scalars go by value."""
+        """An array is a buffer, and is read back. None is a null buffer. All else goes by value."""
         kernel = create("clCreateKernel", self.program, function.encode())
         buffers = []
         for index, argument in enumerate(arguments):

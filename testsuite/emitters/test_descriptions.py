@@ -85,6 +85,49 @@ class Json(unittest.TestCase):
         self.assertEqual(json.loads(translate(header(), "--emit", "json"))["kernels"], [])
 
 
+class AddressesAsNumbers(unittest.TestCase):
+    """A host cannot know where a buffer lies, so a standalone kernel's results must not depend on that."""
+
+    KERNEL = """
+    .entry fill(.param .u64 begin, .param .u64 other)
+    {{
+        .reg .b64 %begin, %other, %at, %d; .reg .pred %p;
+        ld.param.u64 %begin, [begin];
+        ld.param.u64 %other, [other];
+        mov.u64 %at, %begin;
+    $again:
+        st.global.u32 [%at], 1;
+        add.s64 %at, %at, 4;
+        {}
+        @%p bra $again;
+        ret;
+    }}
+    """
+
+    def test_refused(self):
+        for lines in (
+            "setp.lt.u64 %p, %at, %other;",
+            "sub.s64 %d, %other, %at; setp.gt.s64 %p, %d, 0;",
+            "sub.s64 %d, %at, %other; setp.ne.s64 %p, %d, 0;",
+            "st.global.u64 [%other], %at; setp.ne.u64 %p, %other, %other;",
+        ):
+            with self.subTest(lines):
+                result = attempt(header() + self.KERNEL.format(lines), "--standalone")
+                self.assertEqual(result.returncode, 1)
+                self.assertIn("depends on a buffer's address", result.stderr)
+
+    def test_taken(self):
+        for lines in (
+            "add.s64 %d, %begin, %other; setp.lt.u64 %p, %at, %d;",
+            "sub.s64 %d, %at, %begin; setp.lt.u64 %p, %d, %other;",
+            "and.b64 %d, %at, 15; setp.ne.u64 %p, %d, 8;",
+        ):
+            with self.subTest(lines):
+                self.assertIn(
+                    "kernel void fill", translate(header() + self.KERNEL.format(lines), "--standalone")
+                )
+
+
 class Facts(unittest.TestCase):
     def test_kept_bytes_are_apart_from_local_memory(self):
         self.assertIn("memory shared=0 local=64 kept=4", facts(translate(header() + KEEPING)))

@@ -1,4 +1,4 @@
-"""Whatever a PTX file and the things in it are called, the module is valid OpenCL C 1.2 and keeps its meaning."""
+"""Whatever a PTX file and the things in it are called, the module is valid OpenCL C 1.2."""
 
 import json
 import os
@@ -11,7 +11,13 @@ from translation import HERE, facts, header, translate
 
 CLANG = [os.environ["CLANG"], "-x", "cl", "-cl-std=CL1.2", "-"]
 BLOCK_FORM = ["-DPTX2CL_BLOCK_FORM", "-DPTX2CL_KERNEL=0", "-DBLOCK_X=24", "-DBLOCK_Y=2", "-DBLOCK_Z=1"]
-CHOSEN = ["kernel", "global", "local", "constant", "private", "half", "bool", "dot", "min", "float4", "NAN", "LANES", "mask", "mask2", "gang", "flush", "v1", "next2", "lane", "thread_x", "block_size_y", "global_x", "grid_size_x", "taken", "alive", "size_t", "main", "get_local_id", "barrier", "slab0", "p0", "parameters", "$x", "%y", "_x", "x", "a$b", "a_b", "a$b_2", "x_slab", "x_offset", "x_block", "x_bits", "x_address", "M_PI", "$M_PI", "%M_PI", "_M_PI", "$1", "$$", "__global", "unnamed", "kernel_", "_kernel", "any_float", "floatN"]
+AWKWARD = """
+    kernel global local constant private half bool dot min float4 NAN LANES mask mask2 gang flush v1 next2
+    lane thread_x block_size_y global_x grid_size_x taken alive size_t main get_local_id barrier slab0 p0
+    parameters $x %y _x x a$b a_b a$b_2 x_slab x_offset x_block x_bits x_address M_PI $M_PI %M_PI _M_PI $1
+    $$ __global unnamed kernel_ _kernel any_float floatN
+"""
+CHOSEN = AWKWARD.split()
 
 # It uses the slabs, a barrier, masks, loops, atomics and several helpers, after the lines for each name.
 KERNEL = """

@@ -33,7 +33,7 @@ BLOCK_OPTIONS = f"-D PTX2CL_BLOCK_FORM -D PTX2CL_KERNEL=0 -D BLOCK_X={BLOCK} -D 
 
 
 def operands():
-    """Edge values against each other, random bits, subnormals, and quotients that tie among the subnormals."""
+    """Edge values against each other, random bits, subnormals, and subnormal quotients that tie."""
     exponents = np.array([0, 1, 2, 23, 24, 25, 103, 126, 127, 128, 150, 151, 253, 254, 255], np.uint32) << 23
     edges = np.add.outer(exponents, np.array([0, 1, 2, 3, 0x3504F3, 0x400000, 0x7FFFFE, 0x7FFFFF], np.uint32))
     edges = np.concatenate([edges.ravel(), edges.ravel() | np.uint32(1 << 31)])

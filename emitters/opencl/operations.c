@@ -233,7 +233,11 @@ static Expression conversion(const Operations *operations, const IrValue *value,
         result.is_signed = is_signed_by_default(value->type, a.is_vector);
         return cast(arena, result, a);
     default:
-        return cast(arena, result, with_sign(arena, a, is_signed));
+        a = with_sign(arena, a, is_signed);
+        if (a.type == IR_I64 && value->type == IR_F32)
+            return expression_like(arena, result, BINDS_PRIMARY, "float_from_%s(%s)", type_name_of(a),
+                                   a.text);
+        return cast(arena, result, a);
     }
 }
 

@@ -85,6 +85,15 @@ INLINE $TN $T_from_$FN($FN x)
     return convert_$IN(x >= limit) ? ($TN)greatest : convert_$TN(x >= limit ? ($FN)0 : inside);
 }
 
+//# float_from_$T$N
+// Some devices round to a double first. Folding the bits that it would lose into one makes that harmless.
+INLINE float$N float_from_$T$N($T$N x)
+{
+    $T$N folded = (x | ((x & ($T)2047) + ($T)2047)) & ~($T)2047;
+    $T$N top = x >> 53;
+    return convert_float$N((top == ($T)0 || top == ($T)-1) ? x : folded);
+}
+
 //# round_to_float
 // The float nearest to significand * 2^exponent, for a significand of at least 26 bits whose last is sticky.
 static float round_to_float(ulong significand, int exponent)

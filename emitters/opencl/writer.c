@@ -64,7 +64,7 @@ const char *parts_declarator(const Writer *writer)
     return writer->parts == 1 ? "" : "[2]";
 }
 
-const char *special_name(IrSpecial special)
+const char *special_name(unsigned special)
 {
     static const char *const names[IR_SPECIAL_COUNT] = {
         "thread_x",     "thread_y",    "thread_z", "block_size_x", "block_size_y",

@@ -64,7 +64,7 @@ static inline bool is_varying(const Writer *writer, const IrValue *value)
     return spread_of(writer, value) == IR_VARYING;
 }
 
-const char *special_name(IrSpecial special);
+const char *special_name(unsigned special);
 
 /* The value as it is kept: a vector if it varies, else a scalar. For an affine value that is the first
  * lane's. */

@@ -139,7 +139,7 @@ static IrValue *rewrite_right_shift(IrRewriter *rewriter, IrOp op, IrValue *a, u
             return ir_make_with(rewriter, IR_MUL, factor,
                                 ir_make_with(rewriter, IR_SHR_S, a->operands[1], count)->bits);
         if (op == IR_SHR_U && multiplier == low_mask(count) + 1)
-            return ir_make_with(rewriter, IR_AND, factor, ir_type_mask(a->type) >> count);
+            return ir_make_with(rewriter, IR_AND, factor, low_mask(ir_type_bits(a->type) - count));
         /* LLVM's way to extend the low half and scale it. */
         if (op == IR_SHR_S && multiplier == (uint64_t)1 << 32) {
             IrValue *half = ir_make(rewriter, IR_TRUNCATE, IR_I32, factor, NULL);

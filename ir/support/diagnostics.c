@@ -10,10 +10,9 @@ Source *source_create(Arena *arena, const char *name, const char *text, size_t l
     Source *source = ARENA_NEW(arena, Source);
     *source = (Source){.name = name, .text = text, .length = length};
     ARRAY_PUSH(arena, source->line_starts, 0);
-    for (const char *at = text; (at = memchr(at, '\n', length - (size_t)(at - text))) != NULL;) {
-        at++;
-        ARRAY_PUSH(arena, source->line_starts, (uint32_t)(at - text));
-    }
+    for (size_t at = 0; at < length; at++)
+        if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n'))
+            ARRAY_PUSH(arena, source->line_starts, (uint32_t)at + 1);
     return source;
 }
 

@@ -38,6 +38,7 @@ class Files(unittest.TestCase):
         self.assertIn("name=scale", clean.stdout)
         variants = {
             "CRLF": CLEAN.replace(b"\n", b"\r\n"),
+            "CR": CLEAN.replace(b"\n", b"\r"),
             "byte-order mark": b"\xef\xbb\xbf" + CLEAN,
             "Latin-1": CLEAN.replace(b"COMMENT", b"ca\xf1\xf3n").replace(b"PATH", b"m\xe9t\xe9o.cu"),
             "backslashes": CLEAN.replace(b"PATH", b"C:\\new\\"),

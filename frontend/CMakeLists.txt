@@ -12,3 +12,11 @@ file(GLOB sources CONFIGURE_DEPENDS ptx/*.c ptx/parse/*.c ptx/lower/*.c)
 add_library(ptx2cl_frontend STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/lexer.c)
 target_include_directories(ptx2cl_frontend SYSTEM PRIVATE ${PTX2CL_DEMANGLE_INCLUDE})
 target_link_libraries(ptx2cl_frontend PUBLIC ptx2cl_ir PRIVATE ${PTX2CL_IBERTY})
+
+# The interpreter's arithmetic is the standard for the translator's, so the host compiler may not alter it.
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.c reference/values/*.c)
+target_sources(ptx2cl_frontend PRIVATE ${reference_sources})
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    set_source_files_properties(${reference_sources} PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")
+    target_link_libraries(ptx2cl_frontend PRIVATE m)
+endif()

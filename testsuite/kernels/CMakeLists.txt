@@ -1,12 +1,12 @@
-# Each group in cases/ is two tests: one on the default OpenCL device and one under Oclgrind.
-# A real device takes seconds to build a kernel, so only Oclgrind runs every variant of each case.
+# Each group in cases/ is three tests: on the reference interpreter, on the default OpenCL device and under Oclgrind.
+# A real device takes seconds to build a kernel, so it runs only one variant of each case.
 
-set(numpy_status 1)
+set(import_status 1)
 if(Python3_FOUND)
-    execute_process(COMMAND ${Python3_EXECUTABLE} -c "import numpy" RESULT_VARIABLE numpy_status ERROR_QUIET)
+    execute_process(COMMAND ${Python3_EXECUTABLE} -c "import gmpy2, numpy" RESULT_VARIABLE import_status ERROR_QUIET)
 endif()
-if(NOT numpy_status EQUAL 0)
-    add_skipped_test(kernels "Python 3 with NumPy")
+if(NOT import_status EQUAL 0)
+    add_skipped_test(kernels "Python 3 with NumPy and gmpy2")
     return()
 endif()
 
@@ -22,6 +22,8 @@ endfunction()
 file(GLOB groups CONFIGURE_DEPENDS cases/*.py)
 foreach(file IN LISTS groups)
     cmake_path(GET file STEM group)
+    add_kernel_test(${group} reference --reference)
+    set_tests_properties(kernels.${group}.reference PROPERTIES LABELS "compiler;reference")
     add_kernel_test(${group} device --one-variant)
     if(PTX2CL_OCLGRIND)
         add_kernel_test(${group} oclgrind --oclgrind ${PTX2CL_OCLGRIND})

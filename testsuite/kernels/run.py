@@ -13,7 +13,7 @@ from pathlib import Path
 from harness.case import Case
 from harness.native import Native
 from harness.source import KERNELS, ClangMissing, Source
-from harness.translated import Translated
+from harness.translated import Interpreted, Translated
 
 GROUPS = sorted(path.stem for path in (KERNELS / "cases").glob("*.py"))
 EXIT_SKIPPED = 77
@@ -29,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--folder", type=Path, required=True, help="holds the PTX and failed cases' files")
     parser.add_argument("--clang", help="compiles the CUDA; without it the folder's PTX is used")
     parser.add_argument("--oclgrind", help="run under this simulator, and fail on any report")
+    parser.add_argument("--reference", action="store_true", help="run on ptx2cl's interpreter instead")
     parser.add_argument("--match", default="", help="only the cases whose names match this expression")
     parser.add_argument("--one-variant", action="store_true", help="only one of each case's sources, in turn")
     return parser.parse_args()
@@ -64,6 +65,8 @@ def main() -> int:
     runner = None
     if options.native:
         runner = Native()
+    elif options.ptx2cl and options.reference:
+        runner = Interpreted(str(options.ptx2cl.resolve()))
     elif options.ptx2cl:
         runner = Translated(str(options.ptx2cl.resolve()), options.oclgrind)
 

@@ -68,6 +68,9 @@ class Pointer:
 
 # None is the null pointer, and a tuple is a struct passed by value.
 Argument = np.generic | Buffer | Pointer | tuple | None
+# One word of the command line, or its pieces. A Buffer becomes its name, as in b0, so give it guard=0 if its
+# start matters. A Pointer becomes @b0+256, and a NumPy scalar f32:1.5.
+Word = str | tuple[str | Argument, ...]
 
 
 @dataclass
@@ -91,17 +94,25 @@ class Case:
     runs_natively: bool = True
     # The kernel makes accesses that a race detector cannot see to be ordered or harmless.
     races: bool = False
+    # More of the command line, such as ["--symbol", ("table=", buffer)].
+    options: Sequence[Word] = ()
+    # The lines that the kernel prints, in any order.
+    prints: Sequence[str] = ()
+    # The launch must fail with a message that matches this expression. No buffer is compared.
+    fails: str = ""
+    # False if the results depend on what only a translation defines.
+    runs_on_reference: bool = True
 
     def name(self, source: Source) -> str:
         return ".".join(filter(None, (self.kernel, self.label, source.variant)))
 
     @property
     def buffers(self) -> list[Buffer]:
-        """Each buffer once, in the order of the arguments."""
-        return list(dict.fromkeys(buffers_in(self.arguments)))
+        """Each buffer once, in the order of the arguments and then of the options."""
+        return list(dict.fromkeys(buffers_in([*self.arguments, *self.options])))
 
 
-def buffers_in(arguments: Sequence[Argument]) -> Iterator[Buffer]:
+def buffers_in(arguments: Sequence[Argument | Word]) -> Iterator[Buffer]:
     for argument in arguments:
         if isinstance(argument, tuple):
             yield from buffers_in(argument)

@@ -52,6 +52,8 @@ class Native:
 
     def accepts(self, case: Case, source: Source) -> bool:
         """The driver has dropped 32-bit PTX, and a kernel that no form takes may hang a GPU."""
+        if case.options or case.prints or case.fails:
+            return False
         return source.address_bits == 64 and case.runs_natively and case.refused != FORMS
 
     def faults(self, case: Case, source: Source, module: Path, form: str, folder: Path) -> Iterator[str]:

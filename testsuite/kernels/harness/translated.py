@@ -1,4 +1,4 @@
-"""Runs a case in both forms through `ptx2cl run`, on the default device or under Oclgrind."""
+"""Runs a case through `ptx2cl run`: in both forms on a device or under Oclgrind, or on the interpreter."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness.case import FORMS, Argument, Buffer, Case, as_pointer
+from harness.case import FORMS, Argument, Buffer, Case, Word, as_pointer
 from harness.source import Source
 
 # Only a launch that never ends takes this long.
@@ -30,6 +30,15 @@ def spell(argument: Argument, names: dict[Buffer, str], address_bits: int) -> st
     return f"@{names[pointer.buffer]}+{pointer.distance}"
 
 
+def spell_word(word: Word, names: dict[Buffer, str], address_bits: int) -> str:
+    def piece(part: str | Argument) -> str:
+        if isinstance(part, Buffer):
+            return names[part]
+        return part if isinstance(part, str) else spell(part, names, address_bits)
+
+    return word if isinstance(word, str) else "".join(map(piece, word))
+
+
 def shape(sizes: tuple[int, ...]) -> str:
     return ",".join(map(str, sizes))
 
@@ -37,21 +46,25 @@ def shape(sizes: tuple[int, ...]) -> str:
 @dataclass
 class Translated:
     ptx2cl: str
-    oclgrind: str | None
+    oclgrind: str | None = None
     forms = FORMS
 
     def accepts(self, case: Case, source: Source) -> bool:
         return True
 
+    def choose(self, form: str) -> list[str]:
+        return ["--mapping", form]
+
     def faults(self, case: Case, source: Source, module: Path, form: str, folder: Path) -> Iterator[str]:
         """Leaves its files in `folder`, so that the command in a report can be run again."""
         names = {buffer: f"b{number}" for number, buffer in enumerate(case.buffers)}
         log = folder / "oclgrind.log"
-        command = [self.ptx2cl, "run", str(module), case.kernel, "--mapping", form]
+        command = [self.ptx2cl, "run", str(module), case.kernel, *self.choose(form)]
         command += ["--grid", shape(case.grid), "--block", shape(case.block), "--shared", str(case.shared)]
         for buffer, name in names.items():
             (folder / f"{name}.in").write_bytes(buffer.image())
             command += ["--buffer", f"{name}={name}.in", "--save", f"{name}={name}.out"]
+        command += [spell_word(word, names, source.address_bits) for word in case.options]
         command += [spell(argument, names, source.address_bits) for argument in case.arguments]
         if self.oclgrind:
             checks = [] if case.races else ["--data-races"]
@@ -63,10 +76,10 @@ class Translated:
                 command, cwd=folder, capture_output=True, errors="replace", timeout=TIME_LIMIT_SECONDS
             )
             refuses |= form in case.may_refuse and run.returncode != 0
-            faults = list(ending_faults(run, module, refuses, case.blames))
+            faults = list(ending_faults(run, module, refuses, case))
         except subprocess.TimeoutExpired:
             faults = ["the launch did not end"]
-        if not faults and not refuses:
+        if not faults and not refuses and not case.fails:
             for buffer, name in names.items():
                 faults += [f"{name}: {text}" for text in buffer.faults((folder / f"{name}.out").read_bytes())]
         if log.exists() and (report := log.read_text().strip()):
@@ -76,15 +89,28 @@ class Translated:
             yield f"cd {folder} && {shlex.join(command)}"
 
 
-def ending_faults(
-    run: subprocess.CompletedProcess, module: Path, refuses: bool, blames: str
-) -> Iterator[str]:
+class Interpreted(Translated):
+    forms = ("reference",)
+
+    def accepts(self, case: Case, source: Source) -> bool:
+        """A kernel that no form takes has no expected results."""
+        return case.runs_on_reference and case.refused != FORMS
+
+    def choose(self, form: str) -> list[str]:
+        return ["--device", "reference"]
+
+
+def ending_faults(run: subprocess.CompletedProcess, module: Path, refuses: bool, case: Case) -> Iterator[str]:
     """A refusal must name the instruction behind it, which tells it from a run that merely failed."""
-    if run.returncode != (1 if refuses else 0):
-        due = "a refusal" if refuses else "success"
+    if run.returncode != (1 if refuses or case.fails else 0):
+        due = "a refusal" if refuses else "a failure" if case.fails else "success"
         yield f"exit status {run.returncode} where {due} was due\n{run.stderr[:REPORT_CHARACTERS]}"
     elif refuses:
         named = set(map(int, re.findall(rf"{re.escape(module.name)}:(\d+)", run.stderr)))
         lines = enumerate(module.read_text().splitlines(), start=1)
-        if not any(number in named and re.search(blames, line) for number, line in lines):
-            yield f"the refusal names no line that matches {blames}\n{run.stderr[:REPORT_CHARACTERS]}"
+        if not any(number in named and re.search(case.blames, line) for number, line in lines):
+            yield f"the refusal names no line that matches {case.blames}\n{run.stderr[:REPORT_CHARACTERS]}"
+    elif not re.search(case.fails, run.stderr):
+        yield f"the message does not match {case.fails}\n{run.stderr[:REPORT_CHARACTERS]}"
+    elif not case.fails and sorted(run.stdout.splitlines()) != sorted(case.prints):
+        yield f"the kernel printed other lines than were due\n{run.stdout[:REPORT_CHARACTERS]}"

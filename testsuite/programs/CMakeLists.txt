@@ -1,0 +1,28 @@
+# Random C programs against the host (see run.py). Oclgrind builds fastest, so it gets most of the seeds.
+
+if(NOT Python3_FOUND)
+    add_skipped_test(programs "Python 3")
+    return()
+endif()
+if(NOT PTX2CL_CLANG)
+    add_skipped_test(programs Clang)
+    return()
+endif()
+
+function(add_program_test name label)
+    add_test(NAME programs.${name}
+             COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${ARGN}
+                     --ptx2cl $<TARGET_FILE:ptx2cl> --clang ${PTX2CL_CLANG} --folder ${name})
+    set_tests_properties(programs.${name} PROPERTIES LABELS "programs;${label}")
+endfunction()
+
+add_program_test(device device 0:6 --batch 6 --ways thread block)
+if(PTX2CL_OCLGRIND)
+    add_program_test(oclgrind oclgrind 6:38 --ways thread block --oclgrind ${PTX2CL_OCLGRIND})
+    add_program_test(oclgrind32 oclgrind 38:54 --ways thread block --oclgrind ${PTX2CL_OCLGRIND}
+                     --address-bits 32)
+    # A device chosen for the other tests does not exist inside the simulator.
+    set_tests_properties(programs.oclgrind programs.oclgrind32 PROPERTIES ENVIRONMENT PTX2CL_DEVICE=Oclgrind)
+else()
+    add_skipped_test(programs.oclgrind Oclgrind)
+endif()

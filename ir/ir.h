@@ -86,6 +86,15 @@ typedef enum IrAtomic {
 typedef struct IrValue IrValue;
 typedef struct IrBlock IrBlock;
 typedef struct IrFunction IrFunction;
+typedef struct IrModule IrModule;
+
+/* Initial bytes that are known only when the module is loaded: (address + addend) >> shift, cut to `size`. */
+typedef struct IrRelocation {
+    uint64_t offset;
+    uint32_t size, shift;
+    const struct IrVariable *symbol;
+    uint64_t addend;
+} IrRelocation;
 
 /* Memory with a name. Every use of dynamic shared memory refers to one variable, of size 0. */
 typedef struct IrVariable {
@@ -98,6 +107,7 @@ typedef struct IrVariable {
     const IrFunction *owner;
     const uint8_t *initial; /* `initial_size` bytes, then zeros; global and constant variables only */
     uint64_t initial_size;
+    ARRAY(IrRelocation) relocations;
     Location location;
 } IrVariable;
 
@@ -190,6 +200,7 @@ typedef struct IrKernelInfo {
 
 struct IrFunction {
     Arena *arena;
+    IrModule *module; /* where it stops a launch or prints; may be NULL if it does neither */
     const char *name;
     Location location;
     IrType address_type;         /* of global and generic addresses */
@@ -203,12 +214,15 @@ struct IrFunction {
     Map leaf_table;
 };
 
-typedef struct IrModule {
+struct IrModule {
     Arena *arena;
     IrType address_type;
     ARRAY(IrFunction *) functions;
     ARRAY(IrVariable *) symbols; /* the global and constant variables */
-} IrModule;
+    /* Two of the symbols, each made at its first use: see passes/reports.h. */
+    IrVariable *stop_record, *log;
+    ARRAY(const char *) stop_reasons; /* numbered from 1 */
+};
 
 /* Types */
 

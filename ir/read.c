@@ -108,9 +108,11 @@ static Symbol *read_function_name(Reader *reader, bool defines)
 {
     IrToken name = ir_scan_word(reader->scanner, "a function's name");
     Symbol *symbol = mention(reader, &reader->functions, name, defines);
-    if (!symbol->function)
+    if (!symbol->function) {
         symbol->function =
             ir_new_function(reader->arena, copy_token(reader, name), reader->module->address_type);
+        symbol->function->module = reader->module;
+    }
     return symbol;
 }
 

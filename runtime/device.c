@@ -2,6 +2,7 @@
 #include "runtime/device.h"
 
 #include "runtime/failure.h"
+#include "runtime/log.h"
 
 #include <stdlib.h>
 
@@ -50,7 +51,8 @@ const Ptx2clDeviceInfo *ptx2cl_device_info(const Ptx2clDevice *device)
 Ptx2clStatus ptx2cl_synchronize(Ptx2clDevice *device)
 {
     REQUIRE(device);
-    return OPENCL(clFinish, device->queue);
+    TRY(OPENCL(clFinish, device->queue));
+    return log_deliver(device);
 }
 
 void ptx2cl_device_close(Ptx2clDevice *device)
@@ -68,5 +70,6 @@ void ptx2cl_device_close(Ptx2clDevice *device)
         clReleaseContext(device->context);
     ptx2cl_device_list_free(device->list);
     host_lock_free(device->lock);
+    free(device->stop_message);
     free(device);
 }

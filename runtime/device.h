@@ -19,7 +19,8 @@ struct Ptx2clDevice {
     HostLock *lock; /* guards the fields below, and the kernels of every module */
     Heap heap;
     Ptx2clModule *modules;
-    Flushing flushing; /* what the device makes of -cl-denorms-are-zero */
+    char *stop_message; /* of a stop that no call has failed with yet */
+    Flushing flushing;  /* what the device makes of -cl-denorms-are-zero */
 };
 
 #endif

@@ -3,6 +3,7 @@
 #include "runtime/facts.h"
 
 #include "runtime/fact_line.h"
+#include "runtime/log.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -60,6 +61,8 @@ static void read_symbol(Reader *reader, Fact *fact)
     symbol.alignment = fact_number(fact, "align", 1, MAX_ALIGNMENT);
     if (!is_power_of_two(symbol.alignment))
         fact_fail(fact, "align is not a power of two");
+    if (symbol.bytes < log_least_bytes(symbol.name))
+        fact_fail(fact, "%s is too small", symbol.name);
     reader->facts->symbols[reader->facts->symbol_count++] = symbol;
 }
 
@@ -105,6 +108,35 @@ static void read_data(Reader *reader, Fact *fact)
     reader->is_out_of_memory = !extend_data(symbol, offset + digits / 2);
     for (; *hex && !reader->is_out_of_memory; hex += 2)
         symbol->data[offset++] = (uint8_t)(hex_digit(hex[0]) * 16 + hex_digit(hex[1]));
+}
+
+static void read_address(Reader *reader, Fact *fact)
+{
+    ModuleFacts *facts = reader->facts;
+    if (facts->symbol_count == 0) {
+        fact_fail(fact, "no symbol comes before it");
+        return;
+    }
+    AddressFacts address = {.holder = facts->symbol_count - 1, .target_name = fact_text(fact, "symbol")};
+    const SymbolFacts *holder = &facts->symbols[address.holder];
+    address.offset = fact_number(fact, "offset", 0, holder->bytes);
+    address.bytes = fact_number(fact, "size", 1, sizeof(Ptx2clAddress));
+    address.addend = optional_number(fact, "addend", UINT64_MAX);
+    address.shift = optional_number(fact, "shift", 63);
+    if (address.bytes > holder->bytes - address.offset)
+        fact_fail(fact, "it passes the end of %s", holder->name);
+    if (fact->has_failed)
+        return;
+    facts->addresses[facts->address_count++] = address;
+    reader->is_out_of_memory = !extend_data(&facts->symbols[address.holder], address.offset + address.bytes);
+}
+
+static void read_stop(Reader *reader, Fact *fact)
+{
+    ModuleFacts *facts = reader->facts;
+    if (fact_number(fact, "number", 1, UINT32_MAX) != facts->stop_reason_count + 1)
+        fact_fail(fact, "number %zu must come next", facts->stop_reason_count + 1);
+    facts->stop_reasons[facts->stop_reason_count++] = fact_text(fact, "text");
 }
 
 static void finish_kernel(const Reader *reader, Fact *fact)
@@ -184,6 +216,7 @@ static void read_argument(Reader *reader, Fact *fact)
             argument.symbol = (size_t)(symbol - reader->facts->symbols);
         else
             fact_fail(fact, "no symbol %s comes before it", name);
+        kernel->reports |= log_least_bytes(name) != 0;
     }
     if (kind == ARGUMENT_BUFFER || kind == ARGUMENT_SYMBOL || kind == ARGUMENT_PARAMETERS)
         argument.scale = fact_number(fact, "scale", 1, MAX_ALIGNMENT);
@@ -244,6 +277,15 @@ static void read_end(Reader *reader, Fact *fact)
 {
     finish_kernel(reader, fact);
     reader->has_ended = true;
+    ModuleFacts *facts = reader->facts;
+    for (AddressFacts *at = facts->addresses; at < facts->addresses + facts->address_count; at++) {
+        const SymbolFacts *target = facts_find_symbol(facts, at->target_name);
+        if (target)
+            at->target = (size_t)(target - facts->symbols);
+        else
+            fact_fail(fact, "%s holds the address of %s, which is not a symbol",
+                      facts->symbols[at->holder].name, at->target_name);
+    }
 }
 
 typedef enum Scope { IN_MODULE, IN_KERNEL, ONCE_IN_KERNEL } Scope;
@@ -256,6 +298,8 @@ static const struct {
     {"module", read_module, IN_MODULE},
     {"symbol", read_symbol, IN_MODULE},
     {"data", read_data, IN_MODULE},
+    {"address", read_address, IN_MODULE},
+    {"stop", read_stop, IN_MODULE},
     {"kernel", read_kernel, IN_MODULE},
     {"signature", read_signature, ONCE_IN_KERNEL},
     {"parameter", read_parameter, IN_KERNEL},
@@ -324,7 +368,10 @@ static Ptx2clStatus make_room(const char *source, ModuleFacts *facts)
     facts->kernels = calloc(count, sizeof *facts->kernels);
     facts->parameters = calloc(count, sizeof *facts->parameters);
     facts->arguments = calloc(count, sizeof *facts->arguments);
-    if (!facts->text || !facts->symbols || !facts->kernels || !facts->parameters || !facts->arguments)
+    facts->addresses = calloc(count, sizeof *facts->addresses);
+    facts->stop_reasons = calloc(count, sizeof *facts->stop_reasons);
+    if (!facts->text || !facts->symbols || !facts->kernels || !facts->parameters || !facts->arguments ||
+        !facts->addresses || !facts->stop_reasons)
         return FAIL_HOST_MEMORY();
     return PTX2CL_OK;
 }
@@ -367,6 +414,8 @@ void facts_free(ModuleFacts *facts)
         free(facts->symbols[i].data);
     free(facts->text);
     free(facts->symbols);
+    free(facts->addresses);
+    free(facts->stop_reasons);
     free(facts->kernels);
     free(facts->parameters);
     free(facts->arguments);

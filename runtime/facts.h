@@ -11,6 +11,13 @@ typedef struct SymbolFacts {
     size_t data_bytes, data_capacity;
 } SymbolFacts;
 
+/* Initial bytes that hold (a symbol's address + addend) >> shift. */
+typedef struct AddressFacts {
+    size_t holder, target; /* indices into the module's symbols */
+    const char *target_name;
+    uint64_t offset, bytes, addend, shift;
+} AddressFacts;
+
 typedef struct ParameterFacts {
     Ptx2clParameter shown;
     size_t offset, bytes; /* in the parameter block */
@@ -46,6 +53,7 @@ typedef struct KernelFacts {
     ArgumentFacts *arguments;
     size_t argument_count;
     bool takes_slabs, takes_parameter_copy;
+    bool reports; /* it may print or stop: see log.h */
 
     uint64_t shared_bytes, local_bytes, kept_bytes;
     bool has_dynamic_shared, needs_fp64, needs_int64_atomics, flushes;
@@ -58,6 +66,10 @@ typedef struct ModuleFacts {
     unsigned address_bits;
     SymbolFacts *symbols;
     size_t symbol_count;
+    AddressFacts *addresses;
+    size_t address_count;
+    const char **stop_reasons; /* the first has number 1 */
+    size_t stop_reason_count;
     KernelFacts *kernels;
     size_t kernel_count;
 

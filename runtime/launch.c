@@ -46,6 +46,7 @@ static Ptx2clStatus enqueue(const Ptx2clKernel *kernel, const Ptx2clLaunch *laun
     } else if (kernel->facts->has_dynamic_shared) {
         TRY(OPENCL(clSetKernelArg, target, index, dynamic_local_bytes(launch), NULL));
     }
+    kernel->module->may_have_reports |= kernel->facts->reports;
     return OPENCL(clEnqueueNDRangeKernel, device->queue, target, 3, NULL, global, local, 0, NULL, NULL);
 }
 

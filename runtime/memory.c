@@ -1,6 +1,7 @@
 /* The API's allocations, copies and fills. */
 #include "runtime/device.h"
 #include "runtime/failure.h"
+#include "runtime/log.h"
 
 #include <inttypes.h>
 
@@ -89,8 +90,9 @@ Ptx2clStatus ptx2cl_copy_to_host(Ptx2clDevice *device, void *to, Ptx2clAddress f
     REQUIRE(to);
     Range range;
     TRY(hold_range(device, from, bytes, &range));
-    return release_range(range, OPENCL(clEnqueueReadBuffer, device->queue, range.buffer, CL_TRUE,
-                                       range.offset, bytes, to, 0, NULL, NULL));
+    TRY(release_range(range, OPENCL(clEnqueueReadBuffer, device->queue, range.buffer, CL_TRUE, range.offset,
+                                    bytes, to, 0, NULL, NULL)));
+    return log_deliver(device);
 }
 
 Ptx2clStatus ptx2cl_copy_on_device(Ptx2clDevice *device, Ptx2clAddress to, Ptx2clAddress from, size_t bytes)

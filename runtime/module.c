@@ -3,6 +3,7 @@
 
 #include "runtime/build.h"
 #include "runtime/failure.h"
+#include "runtime/log.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -41,15 +42,29 @@ static Ptx2clStatus keep_source(Ptx2clModule *module, const char *name, const ch
     return module->name && module->source ? PTX2CL_OK : FAIL_HOST_MEMORY();
 }
 
-static Ptx2clStatus create_symbol(Ptx2clDevice *device, const SymbolFacts *symbol, Ptx2clAddress *address)
+static Ptx2clStatus allocate_symbol(Ptx2clDevice *device, const SymbolFacts *symbol, Ptx2clAddress *address)
 {
     HeapRequest request = {symbol->bytes, symbol->alignment, .is_below_4gib = true, .is_internal = true};
     host_lock(device->lock);
     Ptx2clStatus status = heap_allocate(&device->heap, request, address);
     host_unlock(device->lock);
-    TRY(status);
-    TRY(ptx2cl_copy_to_device(device, *address, symbol->data, symbol->data_bytes));
-    return ptx2cl_fill(device, *address + symbol->data_bytes, 0, symbol->bytes - symbol->data_bytes);
+    return status;
+}
+
+static Ptx2clStatus initialize_symbols(Ptx2clModule *module)
+{
+    const ModuleFacts *facts = &module->facts;
+    for (const AddressFacts *at = facts->addresses; at < facts->addresses + facts->address_count; at++) {
+        Ptx2clAddress value = (module->symbols[at->target] + at->addend) >> at->shift;
+        memcpy(facts->symbols[at->holder].data + at->offset, &value, at->bytes);
+    }
+    for (size_t i = 0; i < facts->symbol_count; i++) {
+        const SymbolFacts *symbol = &facts->symbols[i];
+        TRY(ptx2cl_copy_to_device(module->device, module->symbols[i], symbol->data, symbol->data_bytes));
+        TRY(ptx2cl_fill(module->device, module->symbols[i] + symbol->data_bytes, 0,
+                        symbol->bytes - symbol->data_bytes));
+    }
+    return PTX2CL_OK;
 }
 
 static Ptx2clStatus load(Ptx2clModule *module, const char *name, const char *text, size_t length)
@@ -65,13 +80,13 @@ static Ptx2clStatus load(Ptx2clModule *module, const char *name, const char *tex
     for (size_t i = 0; i < facts->kernel_count; i++)
         module->kernels[i] = (Ptx2clKernel){.module = module, .facts = &facts->kernels[i]};
     for (size_t i = 0; i < facts->symbol_count; i++) {
-        Ptx2clStatus status = create_symbol(module->device, &facts->symbols[i], &module->symbols[i]);
+        Ptx2clStatus status = allocate_symbol(module->device, &facts->symbols[i], &module->symbols[i]);
         if (status != PTX2CL_OK) {
             failure_prepend("%s: variable %s: ", name, facts->symbols[i].name);
             return status;
         }
     }
-    return PTX2CL_OK;
+    return initialize_symbols(module);
 }
 
 Ptx2clStatus ptx2cl_module_load_text(Ptx2clDevice *device, const char *name, const char *text, size_t length,
@@ -141,6 +156,7 @@ void ptx2cl_module_unload(Ptx2clModule *module)
         return;
     Ptx2clDevice *device = module->device;
     host_lock(device->lock);
+    (void)log_collect(module);
     Ptx2clModule **link = &device->modules;
     while (*link != module)
         link = &(*link)->next;

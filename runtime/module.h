@@ -25,6 +25,7 @@ struct Ptx2clModule {
     /* These two run parallel to the facts' arrays. */
     Ptx2clKernel *kernels;
     Ptx2clAddress *symbols;
+    bool may_have_reports; /* a kernel that prints or stops was launched since log_collect */
 };
 
 #endif

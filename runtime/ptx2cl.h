@@ -30,7 +30,8 @@ typedef enum Ptx2clStatus {
     PTX2CL_ERROR_MEMORY,    /* the host or the device is out of memory */
     PTX2CL_ERROR_LAUNCH,    /* the kernel cannot run with this shape, mapping or device */
     PTX2CL_ERROR_BUILD,     /* the device's compiler rejects the module; the text holds its log */
-    PTX2CL_ERROR_OPENCL     /* another OpenCL call fails; the text names the call and the error */
+    PTX2CL_ERROR_OPENCL,    /* another OpenCL call fails; the text names the call and the error */
+    PTX2CL_ERROR_STOPPED    /* a thread of an earlier launch trapped or failed an assertion */
 } Ptx2clStatus;
 
 /* Explains the calling thread's latest failure. Valid until its next call into the library. */
@@ -63,7 +64,8 @@ void ptx2cl_device_list_free(Ptx2clDeviceList *list);
  * variable PTX2CL_DEVICE, and without that for the first GPU, else the first device. */
 Ptx2clStatus ptx2cl_device_open(const char *spec, Ptx2clDevice **device);
 const Ptx2clDeviceInfo *ptx2cl_device_info(const Ptx2clDevice *device);
-/* Waits for all of the device's work. */
+/* Waits for all of the device's work. This and ptx2cl_copy_to_host write what kernels have printed to stdout,
+ * and fail once with PTX2CL_ERROR_STOPPED if a thread has stopped a launch. The device stays usable. */
 Ptx2clStatus ptx2cl_synchronize(Ptx2clDevice *device);
 /* Waits for the device's work, then frees it with its modules and memory. NULL is ignored. */
 void ptx2cl_device_close(Ptx2clDevice *device);
@@ -112,6 +114,45 @@ Ptx2clKernel *ptx2cl_module_kernel_at(Ptx2clModule *module, size_t index);
 /* Finds a __device__ or __constant__ variable by its PTX name. `bytes` may be NULL. */
 Ptx2clStatus ptx2cl_module_symbol(Ptx2clModule *module, const char *name, Ptx2clAddress *address,
                                   size_t *bytes);
+
+/* ---- Textures and surfaces ---- */
+
+typedef enum Ptx2clChannelKind {
+    PTX2CL_CHANNEL_FLOAT, /* of 16 or 32 bits */
+    PTX2CL_CHANNEL_SIGNED,
+    PTX2CL_CHANNEL_UNSIGNED
+} Ptx2clChannelKind;
+
+/* What a coordinate outside the texture reads. As in CUDA, WRAP and MIRROR clamp unless coordinates are
+ * normalized. */
+typedef enum Ptx2clAddressMode {
+    PTX2CL_ADDRESS_CLAMP,
+    PTX2CL_ADDRESS_WRAP,
+    PTX2CL_ADDRESS_MIRROR,
+    PTX2CL_ADDRESS_BORDER /* zeros */
+} Ptx2clAddressMode;
+
+/* A view of device memory as texels, which lie row by row and then plane by plane. Start from zeros: later
+ * releases may add fields. A surface uses only the fields down to `channels`. */
+typedef struct Ptx2clTexture {
+    Ptx2clAddress address;
+    uint32_t width, height, depth; /* 0 for an axis that it lacks. A layered one has its layers in `depth`. */
+    uint32_t row_bytes;            /* from one row to the next; 0 if they touch */
+    Ptx2clChannelKind kind;
+    unsigned channel_bits; /* 8, 16 or 32 */
+    unsigned channels;     /* 1, 2 or 4 */
+    Ptx2clAddressMode address_modes[3];
+    bool is_filtered;                /* linear, not nearest */
+    bool has_normalized_coordinates; /* from 0 to 1, not from 0 to the size */
+    bool reads_normalized;           /* integers of 8 or 16 bits are read as floats from 0 or -1 to 1 */
+} Ptx2clTexture;
+
+/* Binds a texture or surface reference, by its PTX name, for the launches that follow. NULL unbinds it.
+ * A kernel that uses a reference that is not bound is refused. */
+Ptx2clStatus ptx2cl_module_bind_texture(Ptx2clModule *module, const char *name, const Ptx2clTexture *texture);
+
+/* Makes a texture or surface object: a 64-bit value to pass to kernels. ptx2cl_free frees it. */
+Ptx2clStatus ptx2cl_texture_create(Ptx2clDevice *device, const Ptx2clTexture *texture, uint64_t *object);
 
 /* ---- Kernels ---- */
 

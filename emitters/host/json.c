@@ -82,5 +82,11 @@ void json_write_module(const IrModule *module, const Text *kernels, Text *out)
             text_printf(out, "%02x", symbol->initial[at]);
         text_put(out, "\"}");
     }
+    text_put(out, module->stop_reasons.count ? "\n  ],\n  \"stops\": [" : "");
+    ARRAY_EACH (i, module->stop_reasons) {
+        text_printf(out, "%s\n    {\"number\": %zu", i ? "," : "", i + 1);
+        write_field(out, ", ", "reason", module->stop_reasons.items[i]);
+        text_put(out, "}");
+    }
     text_printf(out, "\n  ],\n  \"kernels\": [%s\n  ]\n}\n", text_string(kernels));
 }

@@ -20,6 +20,20 @@ static void write_data(const IrVariable *symbol, Text *out)
     }
 }
 
+static void write_addresses(const IrVariable *symbol, Text *out)
+{
+    ARRAY_EACH (i, symbol->relocations) {
+        const IrRelocation *relocation = &symbol->relocations.items[i];
+        text_printf(out, "//! address offset=%" PRIu64 " size=%u symbol=%s", relocation->offset,
+                    relocation->size, relocation->symbol->name);
+        if (relocation->addend)
+            text_printf(out, " addend=%" PRIu64, relocation->addend);
+        if (relocation->shift)
+            text_printf(out, " shift=%u", relocation->shift);
+        text_put(out, "\n");
+    }
+}
+
 void write_module_facts(const IrModule *module, Text *out)
 {
     text_printf(out, "//! module version=%d address_bits=%u\n", FORMAT_VERSION,
@@ -29,7 +43,13 @@ void write_module_facts(const IrModule *module, Text *out)
         text_printf(out, "//! symbol name=%s space=%s size=%" PRIu64 " align=%u\n", symbol->name,
                     symbol->space == IR_GLOBAL ? "global" : "constant", symbol->size, symbol->alignment);
         write_data(symbol, out);
+        write_addresses(symbol, out);
     }
+    Arena scratch = {0};
+    ARRAY_EACH (i, module->stop_reasons)
+        text_printf(out, "//! stop number=%zu text=%s\n", i + 1,
+                    comment_text(module->stop_reasons.items[i], &scratch));
+    arena_free(&scratch);
 }
 
 static const char *parameter_type_word(const Interface *interface, const IrParameter *parameter)

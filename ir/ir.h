@@ -103,6 +103,7 @@ typedef struct IrVariable {
     uint64_t size;
     uint32_t alignment;
     bool is_dynamic;
+    bool is_texture; /* a texture or surface reference: it holds the descriptor of docs/textures.md */
     /* A local variable with an owner exists once per call of it; one without, once per thread. */
     const IrFunction *owner;
     const uint8_t *initial; /* `initial_size` bytes, then zeros; global and constant variables only */
@@ -156,7 +157,7 @@ struct IrValue {
         IrVariable *variable; /* ADDRESS */
         IrRegister *reg;      /* READ, WRITE */
         IrSpace space;        /* TO_GENERIC, FROM_GENERIC, IS_IN_SPACE */
-        const char *helper;   /* HELPER */
+        const char *helper;   /* HELPER, SAMPLE */
         IrAccess access;      /* LOAD, STORE, ATOMIC, COMPARE_SWAP */
         IrCall call;          /* CALL */
     };
@@ -200,7 +201,7 @@ typedef struct IrKernelInfo {
 
 struct IrFunction {
     Arena *arena;
-    IrModule *module; /* where it stops a launch or prints; may be NULL if it does neither */
+    IrModule *module; /* may be NULL unless it prints, stops or recurses */
     const char *name;
     Location location;
     IrType address_type;         /* of global and generic addresses */
@@ -222,6 +223,10 @@ struct IrModule {
     /* Two of the symbols, each made at its first use: see passes/reports.h. */
     IrVariable *stop_record, *log;
     ARRAY(const char *) stop_reasons; /* numbered from 1 */
+    /* Each thread's stack, made at its first use: see passes/stack.h. */
+    IrVariable *stack;
+    IrRegister *stack_top;
+    uint32_t stack_bytes; /* 0 for the default */
 };
 
 /* Types */

@@ -257,6 +257,7 @@ static bool has_fitting_types(const IrValue *value)
     case IR_FLOAT_TO_U:
         return to >= IR_I32;
     case IR_HELPER:
+    case IR_SAMPLE:
         for (uint32_t i = 0; i < value->operand_count; i++)
             if (value->operands[i]->type == IR_BOOL)
                 return false;

@@ -60,6 +60,8 @@ static Ptx2clAddress address_of(const Ptx2clKernel *kernel, const ArgumentFacts 
     case ARGUMENT_PARAMETERS:
     case ARGUMENT_PARAMETERS_ADDRESS:
         return kernel->parameter_copy;
+    case ARGUMENT_TEXTURE:
+        return kernel->module->textures[argument->symbol].descriptor.address;
     case ARGUMENT_VALUE:
     case ARGUMENT_SLABS:
         break;
@@ -132,6 +134,7 @@ Ptx2clStatus bind_parameters(Ptx2clKernel *kernel, void *const *arguments)
         if (status != PTX2CL_OK)
             return blame_parameter(facts, argument->offset, status);
     }
+    TRY(check_texture_bindings(kernel));
     return facts->takes_parameter_copy ? update_parameter_copy(kernel) : PTX2CL_OK;
 }
 
@@ -185,6 +188,12 @@ static Ptx2clStatus set_slabs(const Heap *heap, cl_kernel target, cl_uint *index
     return set_next(target, index, &starts, sizeof starts);
 }
 
+static Ptx2clStatus set_texture(Heap *heap, const TextureBinding *binding, cl_kernel target, cl_uint *index)
+{
+    TRY(set_pointer(heap, binding->descriptor.address, target, index));
+    return set_next(target, index, &binding->descriptor, sizeof(cl_uint4));
+}
+
 Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, cl_kernel target, cl_uint *index)
 {
     Heap *heap = &kernel->module->device->heap;
@@ -195,6 +204,8 @@ Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, cl_kernel target,
             TRY(set_next(target, index, kernel->parameters + argument->offset, argument->bytes));
         else if (argument->kind == ARGUMENT_SLABS)
             TRY(set_slabs(heap, target, index));
+        else if (argument->kind == ARGUMENT_TEXTURE)
+            TRY(set_texture(heap, &kernel->module->textures[argument->symbol], target, index));
         else if (argument->scale)
             TRY(set_pointer(heap, address, target, index));
         else
@@ -221,7 +232,9 @@ ArgumentTotals measure_arguments(const Ptx2clKernel *kernel, Ptx2clMapping form)
             count_arguments(&totals, MAX_SLABS, pointer_bytes);
             count_arguments(&totals, 1, sizeof(cl_ulong16));
         } else {
-            count_arguments(&totals, argument->scale ? 1 : 0, pointer_bytes);
+            bool is_texture = argument->kind == ARGUMENT_TEXTURE;
+            count_arguments(&totals, is_texture, sizeof(cl_uint4));
+            count_arguments(&totals, argument->scale || is_texture, pointer_bytes);
             count_arguments(&totals, 1, sizeof(cl_ulong));
         }
     }

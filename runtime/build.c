@@ -14,7 +14,7 @@ enum { LEAST_DYNAMIC_SHARED_BYTES = 1024 };
 
 /* Room for every option at once, with numbers of any length. */
 typedef struct Options {
-    char text[512];
+    char text[1024];
 } Options;
 
 /* Rounding keeps the number of builds small when a size changes from launch to launch. */
@@ -30,6 +30,12 @@ Variant build_variant(const Ptx2clKernel *kernel, const Ptx2clLaunch *launch, Pt
     Variant variant = {0};
     if (kernel->facts->takes_slabs)
         variant.slab_count = power_of_two_from(1, kernel->module->device->heap.slab_count);
+    for (size_t i = 0; i < kernel->facts->argument_count; i++) {
+        const ArgumentFacts *argument = &kernel->facts->arguments[i];
+        if (argument->kind == ARGUMENT_TEXTURE && variant.texture_count++ < MAX_KNOWN_TEXTURES)
+            variant.texture_modes[variant.texture_count - 1] =
+                kernel->module->textures[argument->symbol].descriptor.modes;
+    }
     if (form == PTX2CL_MAPPING_BLOCK) {
         memcpy(variant.block, launch->block, sizeof variant.block);
         if (kernel->facts->has_dynamic_shared)
@@ -57,6 +63,8 @@ static Options options_for(const Ptx2clKernel *kernel, Ptx2clMapping form, const
         add_option(&options, " -cl-fp32-correctly-rounded-divide-sqrt -D PTX2CL_ROUNDED_DIVIDE_SQRT");
     if (kernel->facts->flushes && device->flushing == FLUSHING_HONOURED)
         add_option(&options, " -cl-denorms-are-zero -D PTX2CL_DEVICE_FLUSHES");
+    for (uint32_t i = 0; i < variant->texture_count && variant->texture_count <= MAX_KNOWN_TEXTURES; i++)
+        add_option(&options, "%s%u", i ? "," : " -D PTX2CL_TEXTURE_MODES=", variant->texture_modes[i]);
     if (variant->slab_count)
         add_option(&options, " -D PTX2CL_SLABS=%u", variant->slab_count);
     if (form == PTX2CL_MAPPING_BLOCK)

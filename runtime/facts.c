@@ -4,6 +4,7 @@
 
 #include "runtime/fact_line.h"
 #include "runtime/log.h"
+#include "runtime/texture.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -56,8 +57,9 @@ static void read_symbol(Reader *reader, Fact *fact)
     SymbolFacts symbol = {.name = fact_text(fact, "name")};
     if (facts_find_symbol(reader->facts, symbol.name))
         fact_fail(fact, "%s is declared twice", symbol.name);
-    fact_choice(fact, "space", (const char *[]){"global", "constant", NULL});
-    symbol.bytes = fact_number(fact, "size", 0, UINT32_MAX);
+    symbol.is_texture =
+        fact_choice(fact, "space", (const char *[]){"global", "constant", "texture", NULL}) == 2;
+    symbol.bytes = fact_number(fact, "size", symbol.is_texture ? sizeof(TextureDescriptor) : 0, UINT32_MAX);
     symbol.alignment = fact_number(fact, "align", 1, MAX_ALIGNMENT);
     if (!is_power_of_two(symbol.alignment))
         fact_fail(fact, "align is not a power of two");
@@ -193,11 +195,15 @@ static void read_parameter(Reader *reader, Fact *fact)
 
 static void read_argument(Reader *reader, Fact *fact)
 {
-    static const char *const argument_kinds[] = {
-        [ARGUMENT_VALUE] = "value",           [ARGUMENT_BUFFER] = "buffer",
-        [ARGUMENT_SYMBOL] = "symbol",         [ARGUMENT_SYMBOL_ADDRESS] = "symbol_address",
-        [ARGUMENT_PARAMETERS] = "parameters", [ARGUMENT_PARAMETERS_ADDRESS] = "parameters_address",
-        [ARGUMENT_SLABS] = "slabs",           NULL};
+    static const char *const argument_kinds[] = {[ARGUMENT_VALUE] = "value",
+                                                 [ARGUMENT_BUFFER] = "buffer",
+                                                 [ARGUMENT_SYMBOL] = "symbol",
+                                                 [ARGUMENT_SYMBOL_ADDRESS] = "symbol_address",
+                                                 [ARGUMENT_PARAMETERS] = "parameters",
+                                                 [ARGUMENT_PARAMETERS_ADDRESS] = "parameters_address",
+                                                 [ARGUMENT_SLABS] = "slabs",
+                                                 [ARGUMENT_TEXTURE] = "texture",
+                                                 NULL};
     KernelFacts *kernel = reader->kernel;
     ArgumentKind kind = (ArgumentKind)fact_choice(fact, "kind", argument_kinds);
     ArgumentFacts argument = {.kind = kind};
@@ -209,13 +215,15 @@ static void read_argument(Reader *reader, Fact *fact)
             fact_fail(fact, "it passes the end of the parameters, which have %zu bytes",
                       kernel->parameter_bytes);
     }
-    if (kind == ARGUMENT_SYMBOL || kind == ARGUMENT_SYMBOL_ADDRESS) {
+    if (kind == ARGUMENT_SYMBOL || kind == ARGUMENT_SYMBOL_ADDRESS || kind == ARGUMENT_TEXTURE) {
         const char *name = fact_text(fact, "name");
         const SymbolFacts *symbol = facts_find_symbol(reader->facts, name);
         if (symbol)
             argument.symbol = (size_t)(symbol - reader->facts->symbols);
         else
             fact_fail(fact, "no symbol %s comes before it", name);
+        if (symbol && kind == ARGUMENT_TEXTURE && !symbol->is_texture)
+            fact_fail(fact, "%s is not a texture", name);
         kernel->reports |= log_least_bytes(name) != 0;
     }
     if (kind == ARGUMENT_BUFFER || kind == ARGUMENT_SYMBOL || kind == ARGUMENT_PARAMETERS)

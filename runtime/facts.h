@@ -7,6 +7,7 @@
 typedef struct SymbolFacts {
     const char *name;
     uint64_t bytes, alignment;
+    bool is_texture;
     uint8_t *data; /* the first `data_bytes`; zeros follow */
     size_t data_bytes, data_capacity;
 } SymbolFacts;
@@ -30,7 +31,8 @@ typedef enum ArgumentKind {
     ARGUMENT_SYMBOL_ADDRESS,
     ARGUMENT_PARAMETERS,
     ARGUMENT_PARAMETERS_ADDRESS,
-    ARGUMENT_SLABS
+    ARGUMENT_SLABS,
+    ARGUMENT_TEXTURE
 } ArgumentKind;
 
 typedef struct ArgumentFacts {

@@ -75,7 +75,8 @@ static Ptx2clStatus load(Ptx2clModule *module, const char *name, const char *tex
 
     module->kernels = calloc(facts->kernel_count + 1, sizeof *module->kernels);
     module->symbols = calloc(facts->symbol_count + 1, sizeof *module->symbols);
-    if (!module->kernels || !module->symbols)
+    module->textures = calloc(facts->symbol_count + 1, sizeof *module->textures);
+    if (!module->kernels || !module->symbols || !module->textures)
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < facts->kernel_count; i++)
         module->kernels[i] = (Ptx2clKernel){.module = module, .facts = &facts->kernels[i]};
@@ -173,6 +174,7 @@ void ptx2cl_module_unload(Ptx2clModule *module)
     facts_free(&module->facts);
     free(module->kernels);
     free(module->symbols);
+    free(module->textures);
     free(module->source);
     free(module->name);
     free(module);

@@ -4,6 +4,7 @@
 
 #include "runtime/device.h"
 #include "runtime/facts.h"
+#include "runtime/texture.h"
 
 typedef struct Build Build;
 
@@ -25,7 +26,8 @@ struct Ptx2clModule {
     /* These two run parallel to the facts' arrays. */
     Ptx2clKernel *kernels;
     Ptx2clAddress *symbols;
-    bool may_have_reports; /* a kernel that prints or stops was launched since log_collect */
+    TextureBinding *textures; /* by symbol */
+    bool may_have_reports;    /* a kernel that prints or stops was launched since log_collect */
 };
 
 #endif

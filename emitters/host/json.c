@@ -21,8 +21,8 @@ static void write_field(Text *out, const char *before, const char *key, const ch
 
 static void write_argument(const Interface *interface, StandaloneArgument argument, Text *out)
 {
-    static const char *const kinds[] = {"value",  "buffer",     "struct",        "field",
-                                        "symbol", "parameters", "dynamic_shared"};
+    static const char *const kinds[] = {"value",      "buffer",         "struct", "field",        "symbol",
+                                        "parameters", "dynamic_shared", "texels", "texture_words"};
     write_field(out, "{", "name", argument.name);
     write_field(out, ", ", "kind", kinds[argument.kind]);
     write_field(out, ", ", "type", argument.type);
@@ -33,7 +33,7 @@ static void write_argument(const Interface *interface, StandaloneArgument argume
     else if (argument.kind == STANDALONE_FIELD)
         text_printf(out, ", \"parameter\": %zu, \"field_offset\": %" PRIu64, argument.parameter,
                     argument.root->offset - parameters[argument.parameter].offset);
-    else if (argument.kind == STANDALONE_SYMBOL)
+    else if (argument.kind == STANDALONE_SYMBOL || argument.kind >= STANDALONE_TEXELS)
         write_field(out, ", ", "symbol", argument.root->variable->name);
     text_put(out, "}");
 }

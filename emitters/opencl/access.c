@@ -109,3 +109,19 @@ Expression spell_access(Writer *writer, const IrValue *access, const Expression 
         return expression_like(writer->arena, place, BINDS_CHOICE, "%s = %s", place.text, operands[1].text);
     return spell_atomic(writer, access, place, operands);
 }
+
+Expression spell_sample(Writer *writer, const IrValue *sample, const Expression *operands, const char *mask)
+{
+    Arena *arena = writer->arena;
+    const Input *reference = interface_texture(writer->interface, sample);
+    const char *list =
+        reference ? reference->name
+                  : arena_printf(arena, "TEXTURE_OBJECT(%s)",
+                                 with_sign(arena, read_lane(writer, sample->operands[0]), false).text);
+    for (uint32_t i = 1; i < sample->operand_count; i++)
+        list = arena_printf(arena, "%s, %s", list, with_sign(arena, operands[i], false).text);
+    if (mask)
+        list = arena_printf(arena, "%s, %s%s", list, mask, part_subscript(writer));
+    return expression_like(arena, (Expression){.type = sample->type, .is_vector = mask}, BINDS_PRIMARY,
+                           "%s%s(%s)", sample->helper, mask ? "N" : "", list);
+}

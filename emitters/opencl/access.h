@@ -20,6 +20,9 @@ static inline bool is_interleaved(const Writer *writer, const Input *root)
     return writer->shapes && input_space(root) == IR_LOCAL && root->is_plain;
 }
 
+/* `operands` has room for the texture, which it does not read. With a mask, they are vectors. */
+Expression spell_sample(Writer *writer, const IrValue *sample, const Expression *operands, const char *mask);
+
 /* The operands are scalars. */
 Expression spell_access(Writer *writer, const IrValue *access, const Expression *operands);
 

@@ -10,15 +10,34 @@ void write_lane_by_lane(Writer *writer, const IrValue *value, const char *mask)
     Expression *operands = ARENA_ARRAY(writer->arena, Expression, value->operand_count);
     EACH_PART(writer)
     {
-        for (uint32_t i = 0; i < value->operand_count; i++)
+        for (uint32_t i = value->op == IR_SAMPLE; i < value->operand_count; i++)
             operands[i] = read_lane(writer, value->operands[i]);
-        Expression scalar = ir_is_access(value) ? spell_access(writer, value, operands)
-                                                : spell_operation(&writer->operations, value, operands);
+        Expression scalar = value->op == IR_SAMPLE ? spell_sample(writer, value, operands, NULL)
+                            : ir_is_access(value)  ? spell_access(writer, value, operands)
+                                                   : spell_operation(&writer->operations, value, operands);
         write_line(writer, "EACH_LANE (%s%s)", mask, part_subscript(writer));
         if (has_result)
             write_line(writer, "    %s[lane] = %s;", read_value(writer, value).text, scalar.text);
         else
             write_line(writer, "    %s;", scalar.text);
+    }
+}
+
+/* A helper may have a twin for vectors, whose name ends in N. It needs one texture for all lanes. */
+void write_gang_sample(Writer *writer, const IrValue *sample, const char *mask)
+{
+    const char *twin = arena_printf(writer->arena, "%sN", sample->helper);
+    if (spread_of(writer, sample->operands[0]) >= IR_AFFINE ||
+        !library_defines(writer->interface->names.library, twin)) {
+        write_lane_by_lane(writer, sample, mask);
+        return;
+    }
+    Expression *operands = ARENA_ARRAY(writer->arena, Expression, sample->operand_count);
+    EACH_PART(writer)
+    {
+        for (uint32_t i = 1; i < sample->operand_count; i++)
+            operands[i] = read_vector(writer, sample->operands[i]);
+        assign_value(writer, sample, spell_sample(writer, sample, operands, mask));
     }
 }
 

@@ -6,6 +6,7 @@
 
 /* `mask` names the vector of the lanes that run it, of which the gang has at least one. */
 void write_gang_access(Writer *writer, const IrValue *access, const char *mask);
+void write_gang_sample(Writer *writer, const IrValue *sample, const char *mask);
 void write_lane_by_lane(Writer *writer, const IrValue *value, const char *mask);
 
 #endif

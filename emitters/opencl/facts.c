@@ -41,7 +41,10 @@ void write_module_facts(const IrModule *module, Text *out)
     ARRAY_EACH (i, module->symbols) {
         const IrVariable *symbol = module->symbols.items[i];
         text_printf(out, "//! symbol name=%s space=%s size=%" PRIu64 " align=%u\n", symbol->name,
-                    symbol->space == IR_GLOBAL ? "global" : "constant", symbol->size, symbol->alignment);
+                    symbol->is_texture           ? "texture"
+                    : symbol->space == IR_GLOBAL ? "global"
+                                                 : "constant",
+                    symbol->size, symbol->alignment);
         write_data(symbol, out);
         write_addresses(symbol, out);
     }
@@ -139,6 +142,8 @@ void write_kernel_facts(const Translation *translation, Text *out, Arena *arena)
     ARRAY_EACH (i, interface->inputs)
         if (input_is_global(interface->inputs.items[i]))
             write_argument(interface->inputs.items[i], out);
+    ARRAY_EACH (i, interface->textures)
+        text_printf(out, "//! argument kind=texture name=%s\n", interface->textures.items[i]->variable->name);
     if (interface->has_slabs)
         text_put(out, "//! argument kind=slabs\n");
     write_requirements(translation, out);

@@ -126,6 +126,8 @@ void gang_write_instruction(Gang *gang, const IrValue *value)
         write_line(writer, "DEVICE_FENCE();");
     else if (ir_is_access(value))
         write_gang_access(writer, value, innermost(gang)->mask);
+    else if (value->op == IR_SAMPLE)
+        write_gang_sample(writer, value, innermost(gang)->mask);
     else if (value->op == IR_HELPER && is_varying(writer, value))
         write_lane_by_lane(writer, value, innermost(gang)->mask);
     else if (writer->variables[value->id].storage != STORED_NOWHERE)

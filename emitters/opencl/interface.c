@@ -22,6 +22,31 @@ Input *interface_input(const Interface *interface, const IrValue *leaf, bool is_
     return map_get(&interface->by_leaf, &key, sizeof key);
 }
 
+static bool is_reference(const IrValue *user, uint32_t operand)
+{
+    const IrValue *leaf = user->operands[operand];
+    return user->op == IR_SAMPLE && operand == 0 && leaf->op == IR_ADDRESS && leaf->variable->is_texture;
+}
+
+const Input *interface_texture(const Interface *interface, const IrValue *sample)
+{
+    ARRAY_EACH (i, interface->textures)
+        if (is_reference(sample, 0) &&
+            interface->textures.items[i]->variable == sample->operands[0]->variable)
+            return interface->textures.items[i];
+    return NULL;
+}
+
+static void note_sample(Interface *interface, const IrValue *sample)
+{
+    interface->has_slabs |= !is_reference(sample, 0);
+    if (!is_reference(sample, 0) || interface_texture(interface, sample))
+        return;
+    Input *texture = ARENA_NEW(interface->arena, Input);
+    texture->variable = sample->operands[0]->variable;
+    ARRAY_PUSH(interface->arena, interface->textures, texture);
+}
+
 bool interface_is_pointer(const Interface *interface, const IrParameter *parameter)
 {
     InputKey key = {0, parameter->offset, 0, true};
@@ -90,11 +115,13 @@ static void survey(Interface *interface)
         for (uint32_t i = 0; i < value->operand_count; i++) {
             const IrValue *operand = value->operands[i];
             interface->needs_fp64 |= operand->type == IR_F64;
-            if (operand->op == IR_ARGUMENT || operand->op == IR_ADDRESS)
+            if (operand->op == IR_ARGUMENT || (operand->op == IR_ADDRESS && !is_reference(value, i)))
                 note_input(interface, operand, operand->type, false);
         }
         interface->needs_fp64 |= value->type == IR_F64;
         interface->has_barrier |= value->op == IR_BARRIER;
+        if (value->op == IR_SAMPLE)
+            note_sample(interface, value);
         if (ir_is_access(value))
             note_access(interface, value, &types);
     }
@@ -146,6 +173,13 @@ static bool is_telling(const char *name)
     return name && !(number && isdigit((unsigned char)number[strlen("_param_")]));
 }
 
+static void name_slab(Interface *interface, Input *input)
+{
+    input->slab_name = names_claim(&interface->names, arena_printf(interface->arena, "%s_slab", input->name));
+    input->offset_name =
+        names_claim(&interface->names, arena_printf(interface->arena, "%s_offset", input->name));
+}
+
 static void name_parameters(Interface *interface)
 {
     const IrKernelInfo *kernel = interface->kernel->kernel;
@@ -167,15 +201,19 @@ Interface *interface_create(const IrFunction *kernel, const Library *library, Ar
         qsort(interface->inputs.items, interface->inputs.count, sizeof(Input *), compare_inputs);
     name_parameters(interface);
 
+    ARRAY_EACH (i, interface->textures) {
+        Input *texture = interface->textures.items[i];
+        texture->name = names_claim(&interface->names, source_name_of_variable(texture->variable, arena));
+        name_slab(interface, texture);
+        texture->words_name = names_claim(&interface->names, arena_printf(arena, "%s_words", texture->name));
+    }
+
     bool *is_name_used = ARENA_ARRAY(arena, bool, kernel->kernel->parameters.count);
     ARRAY_EACH (i, interface->inputs) {
         Input *input = interface->inputs.items[i];
         input->name = name_input(interface, input, is_name_used);
-        if (input->is_root) {
-            input->slab_name = names_claim(&interface->names, arena_printf(arena, "%s_slab", input->name));
-            input->offset_name =
-                names_claim(&interface->names, arena_printf(arena, "%s_offset", input->name));
-        }
+        if (input->is_root)
+            name_slab(interface, input);
         if (input_space(input) == IR_GLOBAL)
             input->may_alias = interface->global_may_alias;
         else if (input_is_global(input))

@@ -14,10 +14,11 @@ typedef struct Input {
     bool is_root;
     /* For roots only. */
     const char *slab_name, *offset_name;
-    uint8_t scale;   /* the smallest among its accesses */
-    bool is_written; /* through this root */
-    bool is_plain;   /* every access loads or stores its type and indexes elements */
-    bool may_alias;  /* its memory may also be accessed under another type */
+    const char *words_name; /* for textures only */
+    uint8_t scale;          /* the smallest among its accesses */
+    bool is_written;        /* through this root */
+    bool is_plain;          /* every access loads or stores its type and indexes elements */
+    bool may_alias;         /* its memory may also be accessed under another type */
 } Input;
 
 typedef struct Interface {
@@ -25,7 +26,8 @@ typedef struct Interface {
     Arena *arena;
     Names names;
     const char *const *parameter_names;
-    ARRAY(Input *) inputs; /* the parameters' in their order, then the variables' */
+    ARRAY(Input *) inputs;   /* the parameters' in their order, then the variables' */
+    ARRAY(Input *) textures; /* the references that are sampled, each with the names of a root */
     Map by_leaf;
     uint64_t shared_bytes, local_bytes;
     bool has_dynamic_shared, has_slabs, has_barrier, writes_global, global_may_alias;
@@ -36,6 +38,9 @@ typedef struct Interface {
 Interface *interface_create(const IrFunction *kernel, const Library *library, Arena *arena);
 
 Input *interface_input(const Interface *interface, const IrValue *leaf, bool is_root);
+
+/* The reference that a SAMPLE reads, or NULL if it reads an object. */
+const Input *interface_texture(const Interface *interface, const IrValue *sample);
 
 static inline IrSpace input_space(const Input *input)
 {

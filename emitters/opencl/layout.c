@@ -38,9 +38,9 @@ static bool is_conditional_operand(const IrValue *user, uint32_t operand)
 
 static bool can_fold(const Writer *writer, const IrValue *value, Use own, Use statement)
 {
-    if (value->op == IR_LOAD)
-        return !writer->shapes && !value->access.is_volatile && !statement.is_conditional &&
-               statement.effects_after == own.effects_after;
+    if (value->op == IR_LOAD || value->op == IR_SAMPLE)
+        return !writer->shapes && (value->op == IR_SAMPLE || !value->access.is_volatile) &&
+               !statement.is_conditional && statement.effects_after == own.effects_after;
     bool is_per_lane = value->op == IR_HELPER && is_varying(writer, value);
     return ir_is_pure(value) && !is_per_lane && statement.barriers_after == own.barriers_after;
 }

@@ -20,6 +20,12 @@ ParameterList launched_parameters(const Interface *interface, Arena *arena)
                        ? arena_printf(arena, "global char *%s, long %s", input->slab_name, input->offset_name)
                        : arena_printf(arena, "%s %s", type, input->name));
     }
+    ARRAY_EACH (i, interface->textures) {
+        const Input *texture = interface->textures.items[i];
+        ARRAY_PUSH(arena, list,
+                   arena_printf(arena, "global char *%s, long %s, uint4 %s", texture->slab_name,
+                                texture->offset_name, texture->words_name));
+    }
     if (interface->has_slabs)
         ARRAY_PUSH(arena, list, "SLAB_PARAMETERS");
     return list;
@@ -82,6 +88,11 @@ void write_global_roots(const Interface *interface, Text *out, Arena *arena)
         const char *type = root_pointer_type(root, arena);
         text_printf(out, "    %s%s = (%s)(%s + %s);\n", type, root->name, type, root->slab_name,
                     root->offset_name);
+    }
+    ARRAY_EACH (i, interface->textures) {
+        const Input *texture = interface->textures.items[i];
+        text_printf(out, "    Texture %s = BOUND_TEXTURE(%zu, %s + %s, %s);\n", texture->name, i,
+                    texture->slab_name, texture->offset_name, texture->words_name);
     }
 }
 

@@ -64,7 +64,9 @@ const char *standalone_obstacle(const Interface *interface, const IrValue **culp
         *culprit = value;
         if (ir_is_access(value) && !value->access.root)
             return "this address cannot be traced to one parameter or variable, so it needs ptx2cl's runtime";
-        for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->op == IR_SAMPLE && !interface_texture(interface, value))
+            return "a texture object needs ptx2cl's runtime";
+        for (uint32_t i = value->op == IR_SAMPLE; i < value->operand_count; i++)
             if (value->operands[i]->op == IR_ADDRESS)
                 return "this uses a variable's address as a number, so it needs ptx2cl's runtime";
     }
@@ -134,6 +136,15 @@ StandaloneArguments standalone_arguments(const Interface *interface, const char 
         if (root->variable || !interface_is_pointer(interface, &kernel->parameters.items[argument.parameter]))
             ARRAY_PUSH(arena, list, argument);
     }
+    ARRAY_EACH (i, interface->textures) {
+        const Input *texture = interface->textures.items[i];
+        ARRAY_PUSH(
+            arena, list,
+            ((StandaloneArgument){STANDALONE_TEXELS, texture->slab_name, "global const char *", 0, texture}));
+        ARRAY_PUSH(
+            arena, list,
+            ((StandaloneArgument){STANDALONE_TEXTURE_WORDS, texture->words_name, "uint4", 0, texture}));
+    }
     ARRAY_EACH (i, interface->inputs) {
         const Input *root = interface->inputs.items[i];
         if (root->variable && root->variable->is_dynamic)
@@ -159,6 +170,10 @@ static void explain(const Interface *interface, StandaloneArgument argument, Tex
     else if (argument.kind == STANDALONE_PARAMETERS)
         text_printf(out, "// %s: a buffer with the CUDA parameters, at the offsets that --emit json gives.\n",
                     argument.name);
+    else if (argument.kind == STANDALONE_TEXELS)
+        text_printf(out,
+                    "// %s, %s: the texels of %s, and its size and modes as ptx2cl's manual gives them.\n",
+                    argument.name, argument.root->words_name, argument.root->variable->name);
     else if (argument.kind == STANDALONE_DYNAMIC_SHARED)
         text_printf(out, "// %s: local memory, as many bytes as the CUDA launch's dynamic shared memory.\n",
                     argument.name);
@@ -192,7 +207,8 @@ void write_standalone_opening(const Interface *interface, const char *function, 
         StandaloneArgument argument = arguments.items[i];
         explain(interface, argument, out);
         ARRAY_PUSH(arena, declarations,
-                   arena_printf(arena, "%s%s%s", argument.type, argument.root ? "" : " ", argument.name));
+                   arena_printf(arena, "%s%s%s", argument.type, strchr(argument.type, '*') ? "" : " ",
+                                argument.name));
     }
     ARRAY_EACH (i, interface->kernel->kernel->parameters) {
         const IrParameter *parameter = &interface->kernel->kernel->parameters.items[i];
@@ -201,6 +217,11 @@ void write_standalone_opening(const Interface *interface, const char *function, 
                         parameter->size, parameter->alignment);
     }
     write_signature(out, function, declarations);
+    ARRAY_EACH (i, interface->textures) {
+        const Input *texture = interface->textures.items[i];
+        text_printf(out, "    Texture %s = make_texture(%s, %s, %s.w);\n", texture->name, texture->slab_name,
+                    texture->words_name, texture->words_name);
+    }
     ARRAY_EACH (i, interface->inputs)
         if (!interface->inputs.items[i]->is_root)
             derive(interface, interface->inputs.items[i], out, arena);

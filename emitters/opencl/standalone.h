@@ -11,14 +11,16 @@ typedef enum StandaloneKind {
     STANDALONE_FIELD,  /* the buffer that a struct's field points to */
     STANDALONE_SYMBOL,
     STANDALONE_PARAMETERS, /* a buffer with a copy of all CUDA parameters */
-    STANDALONE_DYNAMIC_SHARED
+    STANDALONE_DYNAMIC_SHARED,
+    STANDALONE_TEXELS,
+    STANDALONE_TEXTURE_WORDS
 } StandaloneKind;
 
 typedef struct StandaloneArgument {
     StandaloneKind kind;
     const char *name, *type;
     size_t parameter;  /* which one it is, or is a field of */
-    const Input *root; /* if it is memory */
+    const Input *root; /* if it is memory, or a texture's */
 } StandaloneArgument;
 
 typedef ARRAY(StandaloneArgument) StandaloneArguments;

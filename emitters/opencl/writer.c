@@ -160,7 +160,7 @@ Expression read_lane(Writer *writer, const IrValue *value)
 static Expression *read_operands(Writer *writer, const IrValue *value)
 {
     Expression *operands = ARENA_ARRAY(writer->arena, Expression, value->operand_count);
-    for (uint32_t i = 0; i < value->operand_count; i++) {
+    for (uint32_t i = value->op == IR_SAMPLE; i < value->operand_count; i++) {
         const IrValue *operand = value->operands[i];
         bool stays = !is_varying(writer, value) || (value->op == IR_SELECT && i == 0);
         operands[i] = stays ? read_value(writer, operand) : read_vector(writer, operand);
@@ -187,6 +187,8 @@ Expression compute_value(Writer *writer, const IrValue *value)
 {
     if (value->op == IR_NOT && value->type == IR_BOOL)
         return read_negated(writer, value->operands[0]);
+    if (value->op == IR_SAMPLE)
+        return spell_sample(writer, value, read_operands(writer, value), NULL);
     if (!ir_is_access(value))
         return spell_operation(&writer->operations, value, read_operands(writer, value));
     Expression operands[3] = {read_index(writer, value)};

@@ -129,6 +129,10 @@ void ptx_lower_call(Lowering *lowering)
 {
     IrFunction *caller = lowering->builder->function;
     const PtxFunction *source = lowering->instruction->operands[PTX_CALL_CALLEE].function;
+    if (lowering->instruction->operands[PTX_CALL_CALLEE].kind != PTX_FUNCTION || !source->is_defined) {
+        ptx_refuse(lowering, "only direct calls to functions of this module are supported");
+        return;
+    }
     IrFunction *callee = lowering->translation->functions[source->index];
     IrRegister **results = ARENA_ARRAY(caller->arena, IrRegister *, callee->outputs.count);
     ARRAY_EACH (i, callee->outputs)
@@ -137,4 +141,24 @@ void ptx_lower_call(Lowering *lowering)
     ir_build(lowering->builder, IR_CALL, IR_VOID, (uint32_t)arguments.count, arguments.items)->call =
         (IrCall){callee, results};
     collect_results(lowering, source, results);
+}
+
+void ptx_lower_trap(Lowering *lowering)
+{
+    ptx_refuse(lowering, "this instruction is not supported");
+}
+
+void ptx_lower_allocate(Lowering *lowering)
+{
+    ptx_refuse(lowering, "this instruction is not supported");
+}
+
+void ptx_lower_save_stack(Lowering *lowering)
+{
+    ptx_refuse(lowering, "this instruction is not supported");
+}
+
+void ptx_lower_restore_stack(Lowering *lowering)
+{
+    ptx_refuse(lowering, "this instruction is not supported");
 }

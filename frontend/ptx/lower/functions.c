@@ -8,6 +8,19 @@ static LowerInstruction *const lowerings[PTX_OPERATION_COUNT] = {
 #include "frontend/ptx/instructions.def"
 };
 
+void ptx_refuse(Lowering *lowering, const char *format, ...)
+{
+    Text reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&reason, format, arguments);
+    va_end(arguments);
+    report_error(lowering->diagnostics, lowering->instruction->location, "%s: %s", lowering->opcode->spelling,
+                 text_string(&reason));
+    text_free(&reason);
+    lowering->builder->function->is_broken = true;
+}
+
 static IrBlock *branch_target(const Lowering *lowering)
 {
     return lowering->targets[lowering->instruction->operands[0].target];
@@ -87,12 +100,13 @@ static void make_target_blocks(Lowering *lowering)
     }
 }
 
-static void lower_body(PtxTranslation *translation, const PtxFunction *source)
+static void lower_body(PtxTranslation *translation, const PtxFunction *source, Diagnostics *diagnostics)
 {
     Arena scratch = {0};
     IrFunction *function = translation->functions[source->index];
     IrBuilder builder = {function, ir_new_block(function), NULL, source->location};
     Lowering lowering = {.translation = translation,
+                         .diagnostics = diagnostics,
                          .source = source,
                          .builder = &builder,
                          .targets = ARENA_ARRAY(&scratch, IrBlock *, source->body.count + 1)};
@@ -133,7 +147,8 @@ void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagno
         /* The callees of a broken function are lowered too, so that their errors are reported. */
         ARRAY_EACH (i, source->body) {
             const PtxInstruction *instruction = &source->body.items[i];
-            if (instruction->opcode->operation != PTX_CALL)
+            if (instruction->opcode->operation != PTX_CALL ||
+                instruction->operands[PTX_CALL_CALLEE].kind != PTX_FUNCTION)
                 continue;
             const PtxFunction *callee = instruction->operands[PTX_CALL_CALLEE].function;
             if (callee->is_defined && !translation->is_reached[callee->index]) {
@@ -148,7 +163,7 @@ void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagno
         if (source->errors.count)
             translation->functions[source->index]->is_broken = true;
         else
-            lower_body(translation, source);
+            lower_body(translation, source, diagnostics);
     }
     arena_free(&scratch);
 }

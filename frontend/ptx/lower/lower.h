@@ -28,6 +28,7 @@ typedef struct PtxTranslation {
 
 typedef struct Lowering {
     PtxTranslation *translation;
+    Diagnostics *diagnostics;
     const PtxFunction *source;
     IrBuilder *builder; /* its block is NULL after a terminator */
     IrBlock **targets;  /* by place in the body: the block that starts there, if a label leads there */
@@ -51,6 +52,21 @@ extern LowerInstruction ptx_lower_load, ptx_lower_store, ptx_lower_atomic, ptx_l
     ptx_lower_is_in_space, ptx_lower_fence, ptx_lower_barrier, ptx_lower_nothing;   /* memory.c */
 extern LowerInstruction ptx_lower_call, ptx_lower_return;                           /* calls.c */
 extern LowerInstruction ptx_lower_branch, ptx_lower_indexed_branch, ptx_lower_exit; /* functions.c */
+extern LowerInstruction ptx_lower_across_threads;                                   /* memory.c */
+extern LowerInstruction ptx_lower_texture_fetch, ptx_lower_texture_gather, ptx_lower_texture_query,
+    ptx_lower_surface_load, ptx_lower_surface_store, ptx_lower_surface_reduce; /* textures.c */
+extern LowerInstruction ptx_lower_trap, ptx_lower_allocate, ptx_lower_save_stack,
+    ptx_lower_restore_stack; /* calls.c */
+extern LowerInstruction ptx_lower_dot_product, ptx_lower_carrying_sum, ptx_lower_carrying_difference,
+    ptx_lower_carrying_product, ptx_lower_find_top_bit, ptx_lower_find_nth_bit, ptx_lower_make_mask,
+    ptx_lower_extend_field, ptx_lower_look_up_logic, ptx_lower_video, ptx_lower_video_product,
+    ptx_lower_video_lanes, ptx_lower_convert_to_pair, ptx_lower_convert_pair, ptx_lower_pack_saturated,
+    ptx_lower_copy, ptx_lower_zero; /* pending.c */
+
+/* functions.c */
+
+/* Reports an error at the instruction, after its spelling, and marks the function as broken. */
+void ptx_refuse(Lowering *lowering, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* operands.c */
 

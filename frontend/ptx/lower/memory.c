@@ -35,7 +35,19 @@ void ptx_lower_fence(Lowering *lowering)
 /* Every barrier is for the whole block, so its number tells nothing. */
 void ptx_lower_barrier(Lowering *lowering)
 {
+    const PtxOperand *threads = &lowering->instruction->operands[1];
+    if (threads->kind != PTX_IMMEDIATE || threads->bits)
+        ptx_refuse(lowering, "barriers with a thread count are not supported");
     ir_build(lowering->builder, IR_BARRIER, IR_VOID, 0, NULL);
+}
+
+void ptx_lower_across_threads(Lowering *lowering)
+{
+    PtxOperation operation = lowering->opcode->operation;
+    ptx_refuse(lowering, "%s are not supported",
+               operation == PTX_BAR_ARRIVE || operation == PTX_BAR_RED
+                   ? "barriers that only arrive, or that reduce,"
+                   : "warp operations");
 }
 
 void ptx_lower_nothing(Lowering *lowering)

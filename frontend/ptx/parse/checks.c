@@ -1,26 +1,17 @@
 /* Checks an instruction's operands against the letters of instructions.def, and gives each its type.
  * What passes here can be lowered or interpreted with no further checks.
  */
-#include "frontend/ptx/parse/parser.h"
+#include "frontend/ptx/parse/checks.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { BARRIER_COUNT = 16 };
-
-/* What an operand may be, beyond a register of its type's size or a constant. */
-enum { WRITTEN = 1, MAY_BE_WIDER = 2, MAY_BE_VARIABLE = 4, MAY_BE_SINK = 8 };
-
-typedef struct Checker {
-    Parser *parser;
-    const PtxOpcode *opcode;
-} Checker;
+enum { BARRIER_COUNT = 16, MOST_STACK_ALIGNMENT = 1 << 23 };
 
 static const char *const space_names[PTX_SPACE_COUNT] = {
     "generic", "global", "constant", "shared", "local", "call parameter", "kernel parameter"};
 
-PRINTF_LIKE(3, 4)
-static bool reject(const Checker *checker, const PtxOperand *operand, const char *format, ...)
+bool ptx_reject(const Checker *checker, const PtxOperand *operand, const char *format, ...)
 {
     Text reason = {0};
     va_list arguments;
@@ -50,63 +41,83 @@ static bool can_hold(PtxType holder, PtxType type, bool may_be_wider)
 
 static bool check_address_taken(const Checker *checker, const PtxOperand *operand)
 {
-    const PtxVariable *variable = operand->variable;
+    const PtxVariable *variable = operand->kind == PTX_VARIABLE ? operand->variable : NULL;
     if (!is_integer(operand->type) || ptx_size(operand->type) < 4)
-        return reject(checker, operand, "the address of %s needs a 32- or 64-bit integer", variable->name);
+        return ptx_reject(checker, operand, "the address of %s needs a 32- or 64-bit integer",
+                          variable ? variable->name : operand->function->name);
+    if (!variable || variable->resource)
+        return (checker->opcode->operation == PTX_MOV && !operand->bits) ||
+               ptx_reject(checker, operand, "this name can only be moved to a register as it is");
     if (checker->opcode->operation == PTX_CVTA && variable->space != checker->opcode->space &&
         !(variable->space == PTX_PARAMETER && checker->opcode->space == PTX_LOCAL))
-        return reject(checker, operand, "%s is in %s memory", variable->name, space_names[variable->space]);
+        return ptx_reject(checker, operand, "%s is in %s memory", variable->name,
+                          space_names[variable->space]);
     if (variable->space == PTX_PARAMETER && checker->parser->function->is_kernel)
-        return reject(checker, operand, "%s is a call's parameter, which has no address", variable->name);
+        return ptx_reject(checker, operand, "%s is a call's parameter, which has no address", variable->name);
     return true;
 }
 
-static bool check_scalar(const Checker *checker, PtxOperand *operand, PtxType type, unsigned rules)
+bool ptx_check_scalar(const Checker *checker, PtxOperand *operand, PtxType type, unsigned rules)
 {
     const char *name = ptx_types[type].name;
     Constant constant = {operand->type, operand->bits};
     operand->type = type;
     if (operand->is_negated && (type != PTX_PRED || (rules & WRITTEN)))
-        return reject(checker, operand, "only a predicate that is read can be negated");
+        return ptx_reject(checker, operand, "only a predicate that is read can be negated");
+    if ((operand->part_bits || operand->has_minus) && !(rules & MAY_HAVE_PARTS))
+        return ptx_reject(checker, operand,
+                          "only a video instruction can negate a register or select part of it");
     if (operand->kind == PTX_REGISTER)
         return can_hold(operand->reg->type, type, rules & MAY_BE_WIDER) ||
-               reject(checker, operand, "%s is .%s, where .%s is needed", operand->reg->name,
-                      ptx_types[operand->reg->type].name, name);
+               ptx_reject(checker, operand, "%s is .%s, where .%s is needed", operand->reg->name,
+                          ptx_types[operand->reg->type].name, name);
     if (operand->kind == PTX_SINK && (rules & MAY_BE_SINK))
         return true;
     if (rules & WRITTEN)
-        return reject(checker, operand, "the result needs a .%s register", name);
+        return ptx_reject(checker, operand, "the result needs a .%s register", name);
     if (operand->kind == PTX_IMMEDIATE)
         return ptx_convert_constant(constant, type, &operand->bits) ||
-               reject(checker, operand, "%s constant cannot be used as .%s",
-                      ptx_is_float(constant.type) ? "a floating-point" : "an integer", name);
+               ptx_reject(checker, operand, "%s constant cannot be used as .%s",
+                          ptx_is_float(constant.type) ? "a floating-point" : "an integer", name);
     if (operand->kind == PTX_SPECIAL)
-        return (is_integer(type) && ptx_size(type) <= 4) ||
-               reject(checker, operand, "a special register cannot be read as .%s", name);
-    if (operand->kind == PTX_VARIABLE && (rules & MAY_BE_VARIABLE))
+        return (is_integer(type) && (ptx_size(type) <= 4 || operand->special == PTX_CLOCK)) ||
+               ptx_reject(checker, operand, "a special register cannot be read as .%s", name);
+    if ((operand->kind == PTX_VARIABLE || operand->kind == PTX_FUNCTION) && (rules & MAY_BE_ADDRESS))
         return check_address_taken(checker, operand);
-    return reject(checker, operand, "expected a .%s register or constant", name);
+    return ptx_reject(checker, operand, "expected a .%s register or constant", name);
 }
 
 static bool check_elements(const Checker *checker, PtxOperand *group, PtxType type, unsigned rules)
 {
     group->type = type;
     for (size_t i = 0; i < group->count; i++)
-        if (!check_scalar(checker, &group->elements[i], type, rules & WRITTEN ? rules | MAY_BE_SINK : rules))
+        if (!ptx_check_scalar(checker, &group->elements[i], type,
+                              rules & WRITTEN ? rules | MAY_BE_SINK : rules))
             return false;
     return true;
 }
 
-/* As many elements as the opcode's .v2 or .v4 says. */
-static bool check_vector(const Checker *checker, PtxOperand *operand, unsigned rules)
+/* One _ can stand for a whole vector. */
+static void spread_sink(const Checker *checker, PtxOperand *sink)
+{
+    size_t count = checker->opcode->vector_length;
+    PtxOperand *elements = ARENA_ARRAY(checker->parser->arena, PtxOperand, count);
+    for (size_t i = 0; i < count; i++)
+        elements[i] = *sink;
+    *sink = (PtxOperand){.kind = PTX_VECTOR, .offset = sink->offset, .elements = elements, .count = count};
+}
+
+bool ptx_check_vector(const Checker *checker, PtxOperand *operand, unsigned rules)
 {
     const PtxOpcode *opcode = checker->opcode;
+    if (operand->kind == PTX_SINK && (rules & MAY_BE_SINK))
+        spread_sink(checker, operand);
     if (ptx_element_count(operand) != opcode->vector_length)
         return opcode->vector_length == 1
-                   ? reject(checker, operand, "expected a scalar")
-                   : reject(checker, operand, "expected a vector of %u elements", opcode->vector_length);
+                   ? ptx_reject(checker, operand, "expected a scalar")
+                   : ptx_reject(checker, operand, "expected a vector of %u elements", opcode->vector_length);
     if (operand->kind != PTX_VECTOR)
-        return check_scalar(checker, operand, opcode->type, rules);
+        return ptx_check_scalar(checker, operand, opcode->type, rules);
     bool is_valid = check_elements(checker, operand, opcode->type, rules);
     if (opcode->vector_length == 1)
         *operand = operand->elements[0];
@@ -118,19 +129,19 @@ static bool check_moved(const Checker *checker, PtxOperand *operand, unsigned ru
 {
     PtxType type = checker->opcode->type;
     if (checker->opcode->vector_length > 1 || ptx_element_count(operand) == 1)
-        return check_vector(checker, operand, rules);
+        return ptx_check_vector(checker, operand, rules);
     if (ptx_types[type].kind != PTX_BITS)
-        return reject(checker, operand, "only .b16, .b32 and .b64 can be moved in parts");
+        return ptx_reject(checker, operand, "only .b16, .b32 and .b64 can be moved in parts");
     if ((operand->count != 2 && operand->count != 4) || operand->count > ptx_size(type))
-        return reject(checker, operand, "a .%s cannot have %zu parts", ptx_types[type].name, operand->count);
+        return ptx_reject(checker, operand, "a .%s cannot have %zu parts", ptx_types[type].name,
+                          operand->count);
     return check_elements(checker, operand, ptx_type_of(PTX_BITS, ptx_size(type) / (unsigned)operand->count),
                           rules);
 }
 
 /* A generic access to a named variable is in that variable's space, and .param stands for two spaces. */
-static PtxSpace space_accessed(const Checker *checker, const PtxVariable *variable)
+static PtxSpace space_accessed(const Checker *checker, PtxSpace space, const PtxVariable *variable)
 {
-    PtxSpace space = checker->opcode->space;
     if (space == PTX_GENERIC && variable)
         return variable->space;
     if (space == PTX_PARAMETER &&
@@ -139,28 +150,38 @@ static PtxSpace space_accessed(const Checker *checker, const PtxVariable *variab
     return space;
 }
 
-static bool check_memory(const Checker *checker, PtxOperand *operand, bool is_written)
+static bool check_memory(const Checker *checker, PtxOperand *operand, PtxSpace space, bool is_written)
 {
     if (operand->kind != PTX_MEMORY)
-        return reject(checker, operand, "expected an address in brackets");
+        return ptx_reject(checker, operand, "expected an address in brackets");
     const PtxVariable *variable = operand->variable;
-    PtxSpace space = operand->space = space_accessed(checker, variable);
+    space = operand->space = space_accessed(checker, space, variable);
     operand->type = checker->opcode->type;
     if (variable && variable->space != space)
-        return reject(checker, operand, "%s is in %s memory", variable->name, space_names[variable->space]);
+        return ptx_reject(checker, operand, "%s is in %s memory", variable->name,
+                          space_names[variable->space]);
+    if (variable && variable->resource && space != PTX_KERNEL_PARAMETER)
+        return ptx_reject(checker, operand, "%s is a texture or a surface, not memory", variable->name);
     if (is_written && (space == PTX_CONSTANT || space == PTX_KERNEL_PARAMETER))
-        return reject(checker, operand, "%s memory cannot be written", space_names[space]);
+        return ptx_reject(checker, operand, "%s memory cannot be written", space_names[space]);
     if (operand->reg && (!is_integer(operand->reg->type) || ptx_size(operand->reg->type) < 2))
-        return reject(checker, operand, "%s is .%s, which cannot hold an address", operand->reg->name,
-                      ptx_types[operand->reg->type].name);
+        return ptx_reject(checker, operand, "%s is .%s, which cannot hold an address", operand->reg->name,
+                          ptx_types[operand->reg->type].name);
     if (!operand->reg && !variable)
-        return reject(checker, operand, "absolute addresses are not supported");
+        return ptx_reject(checker, operand, "absolute addresses are not supported");
     bool is_parameter = space == PTX_PARAMETER || space == PTX_KERNEL_PARAMETER;
     uint64_t size = (uint64_t)ptx_size(operand->type) * checker->opcode->vector_length;
     if (variable && is_parameter && (operand->bits > variable->size || operand->bits + size > variable->size))
-        return reject(checker, operand, "the access lies outside the %" PRIu64 " bytes of %s", variable->size,
-                      variable->name);
+        return ptx_reject(checker, operand, "the access lies outside the %" PRIu64 " bytes of %s",
+                          variable->size, variable->name);
     return true;
+}
+
+static bool check_constant(const Checker *checker, PtxOperand *operand, unsigned most)
+{
+    if (operand->kind != PTX_IMMEDIATE || operand->bits > most)
+        return ptx_reject(checker, operand, "expected a constant from 0 to %u", most);
+    return ptx_check_scalar(checker, operand, PTX_U32, 0);
 }
 
 static bool check_operand(const Checker *checker, PtxOperand *operand, char letter)
@@ -171,110 +192,200 @@ static bool check_operand(const Checker *checker, PtxOperand *operand, char lett
     bool is_atomic = opcode->operation == PTX_ATOM || opcode->operation == PTX_ATOM_CAS;
     switch (letter) {
     case 'd':
-        return check_scalar(checker, operand, type, is_atomic ? WRITTEN | MAY_BE_SINK : WRITTEN);
+        return ptx_check_scalar(checker, operand, type, is_atomic ? WRITTEN | MAY_BE_SINK : WRITTEN);
     case 'a':
-        return check_scalar(checker, operand, type, 0);
+        return ptx_check_scalar(checker, operand, type, 0);
     case 'b':
     case 'x':
-        return check_scalar(checker, operand, opcode->second_type, letter == 'x' ? MAY_BE_WIDER : 0);
+        return ptx_check_scalar(checker, operand, opcode->second_type, letter == 'x' ? MAY_BE_WIDER : 0);
     case 'W':
     case 'w':
-        return check_scalar(checker, operand, ptx_type_of(ptx_types[type].kind, 2 * ptx_size(type)),
-                            direction);
+        return ptx_check_scalar(checker, operand, ptx_type_of(ptx_types[type].kind, 2 * ptx_size(type)),
+                                direction);
     case 'U':
     case 'u':
-        return check_scalar(checker, operand, PTX_U32, direction);
+    case 'k':
+    case 'o':
+        return ptx_check_scalar(checker, operand, PTX_U32, direction);
     case 'P':
     case 'p':
     case 'c':
-        if (operand->kind == PTX_PAIR && direction && opcode->operation == PTX_SETP)
-            return check_elements(checker, operand, PTX_PRED, WRITTEN);
-        return check_scalar(checker, operand, PTX_PRED, direction);
+        return ptx_check_scalar(checker, operand, PTX_PRED, direction);
+    case 'e':
+        return check_constant(checker, operand, UINT8_MAX);
     case 'V':
     case 'v':
-        return check_vector(checker, operand, direction | MAY_BE_WIDER);
+        return ptx_check_vector(checker, operand,
+                                direction | (is_atomic ? (direction ? MAY_BE_SINK : 0) : MAY_BE_WIDER));
     case 'G':
     case 'g':
-        return check_moved(checker, operand, direction | MAY_BE_VARIABLE);
+        return check_moved(checker, operand, direction | MAY_BE_ADDRESS);
     case 'n':
-        return check_scalar(checker, operand, type, MAY_BE_VARIABLE);
+        return ptx_check_scalar(checker, operand, type, MAY_BE_ADDRESS);
     case 'i':
         type = operand->kind == PTX_REGISTER && ptx_size(operand->reg->type) == 4 ? PTX_U32 : PTX_U64;
-        return check_scalar(checker, operand, type, 0);
+        return ptx_check_scalar(checker, operand, type, 0);
     case 'M':
     case 'm':
-        return check_memory(checker, operand, direction);
+        return check_memory(checker, operand, opcode->space, direction);
     case 't':
         return operand->kind == PTX_LIST ||
-               reject(checker, operand, "expected the label of a .branchtargets list");
+               ptx_reject(checker, operand, "expected the label of a .branchtargets list");
     default:
         return true;
     }
 }
 
-/* A .param variable is passed whole. A register or a constant can stand for a scalar. */
-static bool check_actual(const Checker *checker, PtxOperand *actual, PtxFormal formal, unsigned rules)
+static bool check_pair(const Checker *checker, PtxOperand *pair, char letter)
 {
-    uint64_t size = ptx_formal_size(formal);
-    if (actual->kind == PTX_VARIABLE) {
-        const PtxVariable *variable = actual->variable;
-        if (variable->space != PTX_PARAMETER || actual->bits || actual->is_negated)
-            return reject(checker, actual, "only a call's own .param variables can be passed");
-        return variable->size == size ||
-               reject(checker, actual, "%s has %" PRIu64 " bytes, where %" PRIu64 " are needed",
-                      variable->name, variable->size, size);
+    PtxOperand *first = &pair->elements[0];
+    PtxType type = letter == 'P' ? PTX_PRED : letter == 'U' ? PTX_U32 : checker->opcode->type;
+    pair->type = type;
+    return ptx_check_scalar(checker, first, type, WRITTEN | MAY_BE_SINK) &&
+           ptx_check_scalar(checker, first + 1, PTX_PRED, WRITTEN | MAY_BE_SINK);
+}
+
+bool ptx_check_count(const Checker *checker, size_t least, size_t most)
+{
+    uint32_t count = checker->instruction->operand_count;
+    size_t needed = count < least ? least : most;
+    return (count >= least && count <= most) ||
+           ptx_fail_at(checker->parser, checker->instruction->location.offset,
+                       "%s: needs %zu operand%s, not %u", checker->opcode->spelling, needed,
+                       needed == 1 ? "" : "s", count);
+}
+
+PtxOperand ptx_zero_operand(const Checker *checker, PtxType type)
+{
+    return (PtxOperand){.kind = PTX_IMMEDIATE, .type = type, .offset = checker->instruction->location.offset};
+}
+
+static void insert_operand(const Checker *checker, size_t place, PtxOperand operand)
+{
+    PtxInstruction *instruction = checker->instruction;
+    PtxOperand *operands = ARENA_ARRAY(checker->parser->arena, PtxOperand, instruction->operand_count + 1);
+    for (size_t i = 0; i < instruction->operand_count; i++)
+        operands[i + (i >= place)] = instruction->operands[i];
+    operands[place] = operand;
+    instruction->operands = operands;
+    instruction->operand_count++;
+}
+
+/* Whether the letter stands for an operand of this opcode. */
+static bool is_operand(const PtxOpcode *opcode, char letter)
+{
+    return letter == 'c' ? opcode->combination != PTX_COMBINE_NONE
+                         : (letter == 'k' ? opcode->has_member_mask : !strchr("?|*", letter));
+}
+
+static bool check_by_letters(const Checker *checker, const char *letters)
+{
+    PtxInstruction *instruction = checker->instruction;
+    size_t count = 0;
+    for (const char *letter = letters; *letter; letter++)
+        count += is_operand(checker->opcode, *letter);
+    if (strchr(letters, '*') && instruction->operand_count > count)
+        instruction->operand_count = (uint32_t)count;
+    if (!ptx_check_count(checker, strpbrk(letters, "o?") ? count - 1 : count, count))
+        return false;
+    if (strchr(letters, 'o') && instruction->operand_count < count)
+        insert_operand(checker, strcspn(letters, "o"), ptx_zero_operand(checker, PTX_U32));
+    bool is_valid = true;
+    for (size_t i = 0; i < instruction->operand_count; letters++) {
+        if (!is_operand(checker->opcode, *letters))
+            continue;
+        PtxOperand *operand = &instruction->operands[i++];
+        is_valid &= letters[1] == '|' && operand->kind == PTX_PAIR
+                        ? check_pair(checker, operand, *letters)
+                        : check_operand(checker, operand, *letters);
     }
-    if (actual->kind == PTX_SINK && (rules & MAY_BE_SINK))
+    return is_valid;
+}
+
+static bool check_copy(const Checker *checker)
+{
+    if (!ptx_check_count(checker, 3, 4))
+        return false;
+    if (checker->instruction->operand_count == 3)
+        insert_operand(checker, 3, checker->instruction->operands[2]);
+    PtxOperand *operands = checker->instruction->operands, *size = &operands[2], *read = &operands[3];
+    if (size->kind != PTX_IMMEDIATE || (size->bits != 4 && size->bits != 8 && size->bits != 16))
+        return ptx_reject(checker, size, "the size must be 4, 8 or 16");
+    bool is_predicate = read->kind == PTX_REGISTER && read->reg->type == PTX_PRED;
+    return check_memory(checker, &operands[0], PTX_SHARED, true) &&
+           check_memory(checker, &operands[1], PTX_GLOBAL, false) &&
+           ptx_check_scalar(checker, size, PTX_U32, 0) &&
+           ptx_check_scalar(checker, read, is_predicate ? PTX_PRED : PTX_U32, 0);
+}
+
+static bool check_barrier(const Checker *checker, const PtxOperand *number)
+{
+    const PtxOperand *threads = number + 1;
+    if (number->kind == PTX_IMMEDIATE && number->bits >= BARRIER_COUNT)
+        return ptx_reject(checker, number, "barriers are numbered from 0 to %d", BARRIER_COUNT - 1);
+    return threads->kind != PTX_IMMEDIATE || threads->bits % IR_WARP_SIZE == 0 ||
+           ptx_reject(checker, threads, "the count of threads must be a multiple of %d", IR_WARP_SIZE);
+}
+
+static bool check_extremum(const Checker *checker, const PtxOperand *last)
+{
+    const PtxOpcode *opcode = checker->opcode;
+    if (checker->instruction->operand_count == 4)
+        return (opcode->type == PTX_F32 && !opcode->xors_signs) ||
+               ptx_reject(checker, last, "this form takes two sources");
+    return opcode->takes_magnitudes == opcode->xors_signs ||
+           ptx_reject(checker, last, ".abs needs .xorsign or a third source");
+}
+
+/* The rules that the letters cannot state. */
+static bool check_particulars(const Checker *checker)
+{
+    const PtxOpcode *opcode = checker->opcode;
+    PtxOperand *operands = checker->instruction->operands;
+    switch (opcode->operation) {
+    case PTX_BAR:
+    case PTX_BARRIER:
+    case PTX_BAR_ARRIVE:
+    case PTX_BAR_RED:
+        return check_barrier(checker, &operands[opcode->operation == PTX_BAR_RED]);
+    case PTX_FLOAT_MIN:
+    case PTX_FLOAT_MAX:
+        return check_extremum(checker, &operands[checker->instruction->operand_count - 1]);
+    case PTX_SETP:
+        return !ptx_types[opcode->type].element || operands->kind == PTX_PAIR ||
+               ptx_reject(checker, operands, "expected two predicates, as p|q");
+    case PTX_LOP3:
+        return (operands->kind == PTX_PAIR) == (opcode->combination != PTX_COMBINE_NONE) ||
+               ptx_reject(checker, operands, "a result d|p goes with .and or .or");
+    case PTX_MATCH:
+        return operands->kind != PTX_PAIR || opcode->warp_mode == PTX_WARP_ALL ||
+               ptx_reject(checker, operands, "a result d|p goes with .all");
+    case PTX_ALLOCA:
+        return check_constant(checker, &operands[2], MOST_STACK_ALIGNMENT) &&
+               (!(operands[2].bits & (operands[2].bits - 1)) ||
+                ptx_reject(checker, &operands[2], "an alignment must be a power of two"));
+    default:
         return true;
-    if (formal.variable && (formal.variable->is_aggregate || size > 8))
-        return reject(checker, actual, "expected a .param variable of %" PRIu64 " bytes", size);
-    return check_scalar(checker, actual, formal.reg ? formal.reg->type : formal.variable->type, rules);
-}
-
-static bool check_actuals(const Checker *checker, PtxOperand *list, const PtxFunction *callee,
-                          bool are_results)
-{
-    PtxFormals formals = are_results ? callee->results : callee->parameters;
-    if (list->count != formals.count)
-        return reject(checker, list, "%s has %zu %s%s, not %zu", callee->name, formals.count,
-                      are_results ? "result" : "parameter", formals.count == 1 ? "" : "s", list->count);
-    ARRAY_EACH (i, formals)
-        if (!check_actual(checker, &list->elements[i], formals.items[i],
-                          are_results ? WRITTEN | MAY_BE_SINK : 0))
-            return false;
-    return true;
-}
-
-static bool check_barrier(const Checker *checker, const PtxInstruction *instruction)
-{
-    const PtxOperand *operands = instruction->operands;
-    if (instruction->operand_count == 2)
-        return reject(checker, &operands[1], "barriers with a thread count are not supported");
-    if (instruction->operand_count == 1 && operands->kind == PTX_IMMEDIATE && operands->bits >= BARRIER_COUNT)
-        return reject(checker, operands, "barriers are numbered from 0 to %d", BARRIER_COUNT - 1);
-    return true;
+    }
 }
 
 bool ptx_check_instruction(Parser *parser, PtxInstruction *instruction)
 {
-    const PtxOpcode *opcode = instruction->opcode;
-    const Checker checker = {parser, opcode};
-    PtxOperand *operands = instruction->operands;
-    if (opcode->operation == PTX_CALL) {
-        const PtxFunction *callee = operands[PTX_CALL_CALLEE].function;
-        return check_actuals(&checker, &operands[PTX_CALL_RESULTS], callee, true) &&
-               check_actuals(&checker, &operands[PTX_CALL_ARGUMENTS], callee, false);
-    }
-    if ((opcode->operation == PTX_BAR || opcode->operation == PTX_BARRIER) &&
-        !check_barrier(&checker, instruction))
+    const Checker checker = {parser, instruction, instruction->opcode};
+    if (instruction->opcode->has_cache_policy && instruction->operand_count &&
+        !ptx_check_scalar(&checker, &instruction->operands[--instruction->operand_count], PTX_B64, 0))
         return false;
-    const char *letters = ptx_operand_letters(opcode->operation);
-    size_t count = opcode->combination ? strlen(letters) : strcspn(letters, "c");
-    if (instruction->operand_count != count)
-        return ptx_fail_at(parser, instruction->location.offset, "%s: needs %zu operand%s, not %u",
-                           opcode->spelling, count, count == 1 ? "" : "s", instruction->operand_count);
-    bool is_valid = true;
-    for (size_t i = 0; i < count; i++)
-        is_valid &= check_operand(&checker, &operands[i], letters[i]);
-    return is_valid;
+    const char *letters = ptx_operand_letters(instruction->opcode->operation);
+    switch (*letters) {
+    case 'f':
+        return ptx_check_call(&checker);
+    case 'y':
+        return ptx_check_video(&checker);
+    case 'z':
+        return ptx_check_image(&checker);
+    case 's':
+        return check_copy(&checker);
+    default:
+        return check_by_letters(&checker, letters) && check_particulars(&checker);
+    }
 }

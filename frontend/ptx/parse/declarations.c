@@ -3,14 +3,15 @@
 
 #include <inttypes.h>
 
-enum { MOST_ALIGNMENT = 1 << 20 };
+enum { MOST_ALIGNMENT = 1 << 20, BANK_BYTES = 1 << 16 };
 
 /* What comes before the names. */
 typedef struct Specifiers {
     bool is_register, is_external;
     PtxSpace space;
     PtxType type;
-    unsigned vector_length;
+    PtxResource resource;
+    unsigned vector_length, bank;
     uint64_t alignment;
     const char *refusal;
 } Specifiers;
@@ -23,8 +24,6 @@ static const struct {
     [PTX_SHARED] = {".shared", 1 << 24},    [PTX_LOCAL] = {".local", 1 << 24},
     [PTX_PARAMETER] = {".param", 1 << 15},  [PTX_KERNEL_PARAMETER] = {".param", 1 << 15},
 };
-
-static const char texture_refusal[] = "is a texture, a sampler or a surface, which are not supported";
 
 bool ptx_at_declaration(const Parser *parser)
 {
@@ -54,13 +53,15 @@ static bool parse_specifier(Parser *parser, Specifiers *specifiers)
 {
     Token token = ptx_advance(parser);
     PtxType type = ptx_type_named(token.text + 1, token.length - 1);
-    if (type && !specifiers->type) {
+    if (type && type <= PTX_B128 && !specifiers->type) {
         specifiers->type = type;
     } else if (ptx_is_among(token, ".v2|.v4")) {
         specifiers->vector_length = token.text[2] == '2' ? 2 : 4;
     } else if (ptx_is_among(token, ".texref|.samplerref|.surfref") && !specifiers->is_register) {
         specifiers->type = PTX_B64;
-        specifiers->refusal = texture_refusal;
+        specifiers->resource = ptx_is_among(token, ".surfref") ? PTX_SURFACE : PTX_TEXTURE;
+        if (ptx_is_among(token, ".samplerref"))
+            specifiers->refusal = "is a sampler, and samplers apart from their textures are not supported";
     } else if (ptx_is_among(token, ".align")) {
         return parse_alignment(parser, &specifiers->alignment);
     } else if (ptx_is_among(token, ".ptr")) {
@@ -76,7 +77,18 @@ static bool parse_specifier(Parser *parser, Specifiers *specifiers)
     return true;
 }
 
-/* specifiers: space (type | '.v2' | '.v4' | '.align' integer | pointee | attribute)+ */
+/* bank: '[' integer ']' */
+bool ptx_parse_bank(Parser *parser, unsigned *bank)
+{
+    uint64_t number = 0;
+    bool is_valid = ptx_expect(parser, '[') &&
+                    ptx_parse_count(parser, "a bank's number", 0, PTX_BANK_COUNT - 1, &number) &&
+                    ptx_expect(parser, ']');
+    *bank = (unsigned)number;
+    return is_valid;
+}
+
+/* specifiers: space bank? (type | '.v2' | '.v4' | '.align' integer | pointee | attribute)+ */
 static bool parse_specifiers(Parser *parser, Specifiers *specifiers)
 {
     Token first = ptx_advance(parser);
@@ -86,14 +98,21 @@ static bool parse_specifiers(Parser *parser, Specifiers *specifiers)
         if (ptx_is_among(first, spaces[space].directive))
             specifiers->space = space;
     if (ptx_is_among(first, ".tex|.surf"))
-        specifiers->refusal = texture_refusal;
-    if (specifiers->space == PTX_CONSTANT && parser->token.kind == '[')
-        return ptx_fail(parser, parser->token, "constant banks are not supported");
+        specifiers->resource = ptx_is_among(first, ".surf") ? PTX_SURFACE : PTX_TEXTURE;
+    if (specifiers->space == PTX_CONSTANT && parser->token.kind == '[' &&
+        !ptx_parse_bank(parser, &specifiers->bank))
+        return false;
     while (parser->token.kind == TOKEN_DIRECTIVE)
         if (!parse_specifier(parser, specifiers))
             return false;
     if (specifiers->type == PTX_PRED && !specifiers->is_register)
         return ptx_fail(parser, first, "only a register can be a predicate");
+    if (specifiers->resource)
+        specifiers->type = PTX_B64;
+    if (specifiers->is_register && specifiers->type == PTX_B128) {
+        specifiers->type = PTX_B64;
+        specifiers->vector_length *= 2;
+    }
     return specifiers->type || ptx_fail_expecting(parser, "a type");
 }
 
@@ -129,6 +148,12 @@ static bool parse_shape(Parser *parser, const Specifiers *specifiers, Shape *sha
     if (specifiers->vector_length > 1)
         shape->lengths[shape->rank++] = specifiers->vector_length;
     return true;
+}
+
+static uint32_t alignment_of(const Specifiers *specifiers)
+{
+    uint64_t natural = (uint64_t)ptx_size(specifiers->type) * specifiers->vector_length;
+    return (uint32_t)(specifiers->alignment > natural ? specifiers->alignment : natural);
 }
 
 /* An open length counts as 1. */
@@ -167,6 +192,31 @@ static PtxVariable *add_variable(Parser *parser, Token name, PtxVariable declare
                                                                                                    : NULL;
 }
 
+/* The arrays of no size in a bank of constants are all one: the whole bank, which the host fills. */
+static PtxVariable *add_bank(Parser *parser, Token name, PtxVariable declared, unsigned bank)
+{
+    PtxVariable **whole = &parser->banks[bank];
+    if (*whole)
+        return ptx_bind(parser, (Binding){.kind = BINDS_VARIABLE, .name = name, .variable = *whole}) ? *whole
+                                                                                                     : NULL;
+    declared.size = BANK_BYTES;
+    declared.alignment = declared.alignment > 16 ? declared.alignment : 16;
+    declared.is_external = false;
+    return *whole = add_variable(parser, name, declared);
+}
+
+/* The name is bound first, since the values may hold the variable's own address. */
+static PtxVariable *parse_initialized(Parser *parser, Token name, PtxVariable declared, Shape *shape)
+{
+    declared.is_external = false;
+    if (declared.resource && !declared.refusal)
+        declared.refusal = "is a texture or a surface with initial values, which is not supported";
+    PtxVariable *variable = add_variable(parser, name, declared);
+    return variable && ptx_parse_initializer(parser, variable, shape) && measure(parser, variable, shape)
+               ? variable
+               : NULL;
+}
+
 /* variable: name shape ('=' initializer)? */
 static PtxVariable *parse_variable(Parser *parser, const Specifiers *specifiers)
 {
@@ -174,24 +224,29 @@ static PtxVariable *parse_variable(Parser *parser, const Specifiers *specifiers)
     Shape shape = {0};
     if (!ptx_expect_name(parser, &name) || !parse_shape(parser, specifiers, &shape))
         return NULL;
-    uint64_t natural = (uint64_t)ptx_size(specifiers->type) * specifiers->vector_length;
     PtxVariable variable = {.name = arena_copy_text(parser->arena, name.text, name.length),
                             .location = ptx_locate(parser, name),
                             .space = specifiers->space,
                             .type = specifiers->type,
-                            .alignment =
-                                (uint32_t)(specifiers->alignment > natural ? specifiers->alignment : natural),
+                            .alignment = alignment_of(specifiers),
                             .owner = parser->function,
                             .is_aggregate = shape.rank > 0,
                             .is_external = specifiers->is_external,
-                            .refusal = specifiers->refusal};
+                            .refusal = specifiers->refusal,
+                            .resource = specifiers->resource};
+    if (variable.resource &&
+        (shape.rank || (variable.space != PTX_GLOBAL && variable.space != PTX_KERNEL_PARAMETER)))
+        variable.refusal =
+            "is a texture or a surface in an array or outside global memory, which is not supported";
     /* The name is declared even after an error, so that its uses cause no more. */
     bool is_valid = measure(parser, &variable, &shape);
     if (is_valid && ptx_accept(parser, '='))
-        is_valid = ptx_parse_initializer(parser, &variable, &shape) && measure(parser, &variable, &shape);
+        return parse_initialized(parser, name, variable, &shape);
     if (shape.rank && !shape.lengths[0]) {
         variable.size = 0;
         variable.is_dynamic = variable.space == PTX_SHARED;
+        if (is_valid && specifiers->bank)
+            return add_bank(parser, name, variable, specifiers->bank);
     }
     if (!variable.is_dynamic && !variable.refusal && (variable.is_external || !variable.size))
         variable.refusal = variable.is_external ? "is not defined in this module" : "has no size";
@@ -247,21 +302,62 @@ static bool parse_formal(Parser *parser, PtxFormals *formals)
     Binding *binding = parse_register(parser, &specifiers);
     if (!binding)
         return false;
-    if (binding->is_range || binding->type == PTX_B128)
-        return ptx_fail(parser, binding->name, "a .reg parameter cannot be a range, or wider than 64 bits");
+    if (binding->is_range)
+        return ptx_fail(parser, binding->name, "a .reg parameter cannot be a range");
     for (unsigned i = 0; i < binding->vector_length; i++)
         ARRAY_PUSH(parser->arena, *formals, (PtxFormal){.reg = ptx_register(parser, binding, 0, i)});
     return true;
 }
 
+/* nameless-formal: specifiers ('_' | name) shape */
+static bool parse_nameless_formal(Parser *parser, PtxFormals *formals)
+{
+    Specifiers specifiers;
+    Shape shape = {0};
+    if (!ptx_is_among(parser->token, ".param|.reg"))
+        return ptx_fail_expecting(parser, ".param or .reg");
+    if (!parse_specifiers(parser, &specifiers))
+        return false;
+    Token name = parser->token;
+    if (!(ptx_accept(parser, '_') || ptx_expect_name(parser, &name)) ||
+        !parse_shape(parser, &specifiers, &shape))
+        return false;
+    if (specifiers.is_register) {
+        PtxRegister *reg = ARENA_NEW(parser->arena, PtxRegister);
+        *reg = (PtxRegister){.name = "_", .type = specifiers.type};
+        for (unsigned i = 0; i < specifiers.vector_length; i++)
+            ARRAY_PUSH(parser->arena, *formals, (PtxFormal){.reg = reg});
+        return true;
+    }
+    PtxVariable *variable = ARENA_NEW(parser->arena, PtxVariable);
+    *variable = (PtxVariable){.name = "_",
+                              .location = ptx_locate(parser, name),
+                              .space = PTX_PARAMETER,
+                              .type = specifiers.type,
+                              .alignment = alignment_of(&specifiers),
+                              .is_aggregate = shape.rank > 0};
+    ARRAY_PUSH(parser->arena, *formals, (PtxFormal){.variable = variable});
+    return measure(parser, variable, &shape);
+}
+
 /* formals: ('(' (formal (',' formal)*)? ')')? */
-bool ptx_parse_formals(Parser *parser, PtxFormals *formals)
+static bool parse_list(Parser *parser, PtxFormals *formals, bool (*parse_one)(Parser *, PtxFormals *))
 {
     if (!ptx_accept(parser, '(') || ptx_accept(parser, ')'))
         return true;
     do {
-        if (!parse_formal(parser, formals))
+        if (!parse_one(parser, formals))
             return false;
     } while (ptx_accept(parser, ','));
     return ptx_expect(parser, ')');
+}
+
+bool ptx_parse_formals(Parser *parser, PtxFormals *formals)
+{
+    return parse_list(parser, formals, parse_formal);
+}
+
+bool ptx_parse_nameless_formals(Parser *parser, PtxFormals *formals)
+{
+    return parse_list(parser, formals, parse_nameless_formal);
 }

@@ -16,8 +16,7 @@ static bool parse_block_shape(Parser *parser, uint32_t shape[3])
     return true;
 }
 
-/* What may stand between a function's parameters and its body. */
-static bool parse_tuning(Parser *parser, PtxFunction *function)
+bool ptx_parse_tuning(Parser *parser, PtxFunction *function)
 {
     for (bool is_valid = true; is_valid;) {
         uint32_t shape[3] = {0};
@@ -27,7 +26,9 @@ static bool parse_tuning(Parser *parser, PtxFunction *function)
             function->max_threads = shape[0] * shape[1] * shape[2];
         } else if (ptx_accept_word(parser, ".reqntid")) {
             is_valid = parse_block_shape(parser, function->required_block);
-        } else if (ptx_accept_word(parser, ".maxnreg|.minnctapersm|.maxnctapersm|.maxclusterrank")) {
+        } else if (ptx_accept_word(parser,
+                                   ".maxnreg|.minnctapersm|.maxnctapersm|.maxclusterrank|.abi_preserve|"
+                                   ".abi_preserve_control")) {
             is_valid = ptx_parse_integer(parser, &unused);
         } else if (ptx_accept_word(parser, ".explicitcluster|.reqnctapercluster|.blocksareclusters")) {
             PtxError error = {ptx_locate(parser, parser->previous), "clusters are not supported"};
@@ -58,7 +59,7 @@ static void skip_statement(Parser *parser)
         ptx_advance(parser);
 }
 
-/* statement: declaration | annotation | name ':' targets? | guard? instruction */
+/* statement: declaration | annotation | name ':' (targets | prototype)? | guard? instruction */
 static bool parse_statement(Parser *parser)
 {
     if (parser->token.kind == TOKEN_DIRECTIVE) {
@@ -67,11 +68,6 @@ static bool parse_statement(Parser *parser)
         bool is_external = ptx_accept_word(parser, ".extern");
         if (ptx_at_declaration(parser))
             return ptx_parse_declaration(parser, is_external);
-        /* These serve only indirect calls, which are refused where they stand. */
-        if (ptx_accept_word(parser, ".callprototype|.calltargets")) {
-            skip_statement(parser);
-            return true;
-        }
     }
     const PtxOperand *guard = NULL;
     if (ptx_accept(parser, '@') && !ptx_parse_guard(parser, &guard))
@@ -83,6 +79,10 @@ static bool parse_statement(Parser *parser)
         return ptx_parse_instruction(parser, guard, word);
     if (ptx_accept_word(parser, ".branchtargets"))
         return ptx_parse_branch_targets(parser, word);
+    if (ptx_accept_word(parser, ".calltargets"))
+        return ptx_parse_call_targets(parser, word);
+    if (ptx_accept_word(parser, ".callprototype"))
+        return ptx_parse_call_prototype(parser, word);
     ptx_bind(parser, (Binding){.kind = BINDS_LABEL, .name = word, .target = parser->function->body.count});
     return true;
 }
@@ -127,6 +127,12 @@ static bool have_same_sizes(PtxFormals left, PtxFormals right)
     return true;
 }
 
+bool ptx_have_same_formals(const PtxFunction *left, const PtxFunction *right)
+{
+    return have_same_sizes(left->results, right->results) &&
+           have_same_sizes(left->parameters, right->parameters);
+}
+
 /* The function that a header names: a new one, or one that an earlier header declared. */
 static PtxFunction *find_function(Parser *parser, Token name)
 {
@@ -165,19 +171,18 @@ static bool parse_header_and_body(Parser *parser, PtxFunction *function, bool is
     *function = header;
     bool is_valid = (is_kernel || ptx_parse_formals(parser, &header.results)) &&
                     ptx_expect_name(parser, &name) && ptx_parse_formals(parser, &header.parameters) &&
-                    parse_tuning(parser, &header);
+                    ptx_parse_tuning(parser, &header);
     *function = earlier;
     if (!is_valid)
         return false;
     header.name = arena_copy_text(parser->arena, name.text, name.length);
     header.location = ptx_locate(parser, name);
+    header.is_address_taken = earlier.is_address_taken;
     header.is_defined = parser->token.kind == '{';
     if (earlier.is_defined && header.is_defined)
         return ptx_fail(parser, name, "%s is already defined, on line %u", header.name,
                         location_line(earlier.location));
-    if (earlier.name &&
-        !(earlier.is_kernel == is_kernel && have_same_sizes(earlier.results, header.results) &&
-          have_same_sizes(earlier.parameters, header.parameters)))
+    if (earlier.name && !(earlier.is_kernel == is_kernel && ptx_have_same_formals(&earlier, &header)))
         return ptx_fail(parser, name, "%s does not match its declaration on line %u", header.name,
                         location_line(earlier.location));
     if (!earlier.is_defined)

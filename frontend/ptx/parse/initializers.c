@@ -1,32 +1,84 @@
-/* Turns a variable's initial values into its bytes. */
+/* Turns a variable's initial values into its bytes, and a list of the addresses among them. */
 #include "frontend/ptx/parse/parser.h"
+
+#include <string.h>
 
 /* A short row leaves a gap, so a few bytes of text could otherwise ask for gigabytes. */
 enum { MOST_INITIAL_BYTES = 1 << 28 };
 
-/* Skips to the comma, brace or semicolon that ends a value. */
-static void skip_value(Parser *parser)
+/* An address that cannot be known spoils only the uses of the variable that holds it. */
+static void refuse(Parser *parser, PtxVariable *variable, Token name, const char *reason)
 {
-    while (parser->token.kind != TOKEN_END && !ptx_is_among(parser->token, ",|}|;"))
-        ptx_advance(parser);
+    if (!variable->refusal)
+        variable->refusal =
+            arena_printf(parser->arena, "holds the address of %.*s, which %s", TOKEN_TEXT(name), reason);
 }
 
-/* value: constant | name | 'generic' '(' name ')' | mask '(' ... ')' */
+/* address: (name | 'generic' '(' name ')') (('+' | '-') constant)? */
+static bool parse_address(Parser *parser, PtxVariable *variable, PtxReference reference)
+{
+    Token name;
+    if (!ptx_expect_name(parser, &name))
+        return false;
+    reference.is_generic = ptx_is_among(name, "generic") && ptx_accept(parser, '(');
+    if (reference.is_generic && !(ptx_expect_name(parser, &name) && ptx_expect(parser, ')')))
+        return false;
+    if ((parser->token.kind == '+' || parser->token.kind == '-') &&
+        !ptx_parse_integer(parser, &reference.addend))
+        return false;
+    uint64_t number;
+    const Binding *binding = ptx_look_up(parser, name, &number);
+    if (binding && binding->kind == BINDS_FUNCTION && binding->function->name) {
+        binding->function->is_address_taken = true;
+        reference.function = binding->function;
+    } else if (binding && binding->kind == BINDS_VARIABLE) {
+        reference.variable = binding->variable;
+        reference.is_generic |= parser->module->version < 31;
+    } else {
+        refuse(parser, variable, name, "is neither a variable nor a function that is declared before it");
+        return true;
+    }
+    reference.location = ptx_locate(parser, name);
+    ARRAY_PUSH(parser->arena, variable->references, reference);
+    return true;
+}
+
+static bool at_address(const Parser *parser)
+{
+    return parser->token.kind == TOKEN_WORD && !ptx_at_constant(parser);
+}
+
+/* masked: mask '(' (address | constant) ')'   where the mask has been read, and picks one byte */
+static bool parse_masked(Parser *parser, PtxVariable *variable, uint64_t offset, Constant *constant)
+{
+    unsigned byte = 0;
+    while (byte < 8 && constant->bits != UINT64_C(0xFF) << 8 * byte)
+        byte++;
+    if (byte == 8)
+        return ptx_fail(parser, parser->previous, "a mask must pick one byte, as 0xFF00 does");
+    uint64_t bits = 0;
+    bool is_valid =
+        at_address(parser)
+            ? parse_address(parser, variable, (PtxReference){.offset = offset, .size = 1, .first_byte = byte})
+            : ptx_parse_integer(parser, &bits);
+    *constant = (Constant){PTX_U64, bits >> 8 * byte & 0xFF};
+    return is_valid && ptx_expect(parser, ')');
+}
+
+/* value: constant | address | masked */
 static bool parse_value(Parser *parser, PtxVariable *variable, uint64_t offset)
 {
     Token start = parser->token;
-    Constant constant = {0};
-    bool is_name = start.kind == TOKEN_WORD && !ptx_at_constant(parser);
-    if (!is_name && !ptx_parse_constant(parser, &constant))
-        return false;
-    if (is_name || parser->token.kind == '(') {
-        if (!variable->refusal)
-            variable->refusal = "has an address among its initial values, which is not supported";
-        skip_value(parser);
-        return true;
-    }
-    uint64_t bits;
     unsigned size = ptx_size(variable->type);
+    Constant constant = {PTX_U64, 0};
+    if (at_address(parser) && (ptx_is_float(variable->type) || size < 4))
+        return ptx_fail(parser, start, "an address is not of type .%s", ptx_types[variable->type].name);
+    if (at_address(parser) ? !parse_address(parser, variable, (PtxReference){.offset = offset, .size = size})
+                           : !ptx_parse_constant(parser, &constant))
+        return false;
+    if (ptx_accept(parser, '(') && !parse_masked(parser, variable, offset, &constant))
+        return false;
+    uint64_t bits;
     if (size > sizeof bits || !ptx_convert_constant(constant, variable->type, &bits))
         return ptx_fail(parser, start, "this value is not of type .%s", ptx_types[variable->type].name);
     if (offset + size > MOST_INITIAL_BYTES)
@@ -75,4 +127,32 @@ bool ptx_parse_initializer(Parser *parser, PtxVariable *variable, Shape *shape)
     if (shape->rank && !shape->lengths[0])
         shape->lengths[0] = indices[0] + 1;
     return true;
+}
+
+/* Why the variable has no address to store, or NULL. */
+static const char *lack_of_address(const PtxVariable *variable)
+{
+    if (variable->resource || (variable->space != PTX_GLOBAL && variable->space != PTX_CONSTANT))
+        return "is not in global or constant memory";
+    return !variable->refusal ? NULL : variable->is_external ? variable->refusal : "cannot be used";
+}
+
+void ptx_settle_references(Parser *parser)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        ARRAY_EACH (i, parser->module->variables) {
+            PtxVariable *variable = parser->module->variables.items[i];
+            ARRAY_EACH (j, variable->references) {
+                const PtxVariable *target = variable->references.items[j].variable;
+                if (!variable->refusal && target && lack_of_address(target)) {
+                    refuse(parser, variable, (Token){.text = target->name, .length = strlen(target->name)},
+                           lack_of_address(target));
+                    has_changed = true;
+                }
+            }
+            if (variable->refusal)
+                variable->references.count = 0;
+        }
+    }
 }

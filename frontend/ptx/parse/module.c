@@ -131,17 +131,14 @@ static unsigned infer_address_bits(const PtxModule *module)
     return size && size <= 4 ? 32 : 64;
 }
 
-static void check_callees(Parser *parser, PtxFunction *function)
+static void check_doubtful_uses(Parser *parser)
 {
-    parser->error_list = &function->errors;
-    ARRAY_EACH (i, function->body) {
-        const PtxInstruction *instruction = &function->body.items[i];
-        if (instruction->opcode->operation != PTX_CALL)
-            continue;
-        const PtxOperand *callee = &instruction->operands[PTX_CALL_CALLEE];
-        if (!callee->function->is_defined)
-            ptx_fail_at(parser, callee->offset, "%s: %s is not defined in this module",
-                        instruction->opcode->spelling, callee->function->name);
+    ptx_settle_references(parser);
+    ARRAY_EACH (i, parser->doubtful_uses) {
+        VariableUse use = parser->doubtful_uses.items[i];
+        parser->error_list = &use.function->errors;
+        if (use.variable->refusal)
+            ptx_fail(parser, use.name, "%s %s", use.variable->name, use.variable->refusal);
     }
 }
 
@@ -180,15 +177,14 @@ PtxModule *ptx_parse(const Source *source, Arena *arena, Diagnostics *diagnostic
     if (!ptx_start_reading(&parser, diagnostics))
         return NULL;
     parse_module(&parser);
+    check_doubtful_uses(&parser);
     arena_free(&parser.scratch);
     if (parser.errors.count) {
         report_all_errors(&parser, diagnostics);
         return NULL;
     }
-    ARRAY_EACH (i, module->functions) {
-        check_callees(&parser, module->functions.items[i]);
+    ARRAY_EACH (i, module->functions)
         sort_errors(&module->functions.items[i]->errors);
-    }
     if (!module->address_bits)
         module->address_bits = infer_address_bits(module);
     return module;

@@ -4,14 +4,15 @@
  */
 #include "frontend/ptx/parse/parser.h"
 
-#include <ctype.h>
 #include <string.h>
 
-enum { MOST_MODIFIERS = 12, MOST_SLOTS = 8, MOST_SLOT_BYTES = 128 };
+enum { MOST_MODIFIERS = 12, MOST_SLOTS = 12, MOST_SLOT_BYTES = 256 };
+
+_Static_assert(PTX_TYPE_COUNT <= 32, "a set of types has 32 bits");
 
 typedef struct Form {
     PtxOperation operation;
-    uint32_t types, second_types;
+    uint32_t types[3];
     const char *slots;
 } Form;
 
@@ -27,7 +28,8 @@ static const struct {
 };
 
 static const Form forms[] = {
-#define FORM(name, types, second_types, modifiers) {PTX_##name, types, second_types, modifiers},
+#define FORM3(name, types, second_types, third_types, modifiers) \
+    {PTX_##name, {types, second_types, third_types}, modifiers},
 #include "frontend/ptx/instructions.def"
 };
 
@@ -46,7 +48,7 @@ typedef struct Spelling {
     Token whole, mnemonic;
     Token modifiers[MOST_MODIFIERS];
     size_t modifier_count;
-    PtxType types[2];
+    PtxType types[3];
     size_t type_count;
 } Spelling;
 
@@ -78,12 +80,14 @@ static bool check_not_refused(Parser *parser, Token whole, Token word, const Ref
     return true;
 }
 
-/* Gives the word at the cursor, and moves past the dot that follows it. */
+/* Gives the word at the cursor, without the bank of a .const[2], and moves past the dot that follows it. */
 static Token next_word(Lexer *rest)
 {
     Token word = {TOKEN_WORD, rest->cursor, 0};
-    for (; rest->cursor < rest->limit && *rest->cursor != '.'; rest->cursor++)
-        word.length += !isblank((unsigned char)*rest->cursor);
+    while (rest->cursor < rest->limit && *rest->cursor != '.')
+        rest->cursor++;
+    while (word.text + word.length < rest->cursor && !strchr(" \t[", word.text[word.length]))
+        word.length++;
     rest->cursor += rest->cursor < rest->limit;
     return word;
 }
@@ -189,7 +193,8 @@ static bool choose_form(Parser *parser, const Spelling *spelling, Fit *best)
         if (!ptx_is_among(spelling->mnemonic, instructions[form->operation].mnemonic))
             continue;
         is_known = true;
-        if (!admits(form->types, spelling->types[0]) || !admits(form->second_types, spelling->types[1]))
+        if (!admits(form->types[0], spelling->types[0]) || !admits(form->types[1], spelling->types[1]) ||
+            !admits(form->types[2], spelling->types[2]))
             continue;
         Fit fit = fit_modifiers(spelling, form, parser->module->version);
         if (!best->form || fit.faults < best->faults)
@@ -206,6 +211,26 @@ static void apply_modifier(PtxOpcode *opcode, Token word)
     if (ptx_is_among(word, words))    \
         opcode->field = value;
 #include "frontend/ptx/modifiers.def"
+}
+
+static void apply_mnemonic(PtxOpcode *opcode, Token word)
+{
+#define MNEMONIC(words, field, value) \
+    if (ptx_is_among(word, words))    \
+        opcode->field = value;
+#include "frontend/ptx/modifiers.def"
+}
+
+/* Two features are told by a pair of words, each of which is harmless alone. */
+static bool check_not_refused_together(Parser *parser, const Spelling *spelling)
+{
+    const char *reason = NULL;
+    if (ptx_is_among(spelling->mnemonic, "atom|red") && spelling->types[0] == PTX_B128)
+        reason = "128-bit atomics are not supported";
+    for (size_t i = 0; i < spelling->modifier_count; i++)
+        if (ptx_is_among(spelling->mnemonic, "barrier") && ptx_is_among(spelling->modifiers[i], "cluster"))
+            reason = "clusters are not supported";
+    return !reason || ptx_fail(parser, spelling->whole, "%.*s: %s", TOKEN_TEXT(spelling->whole), reason);
 }
 
 /* Spells out what old versions and targets leave unsaid. */
@@ -232,16 +257,23 @@ const PtxOpcode *ptx_decode_opcode(Parser *parser, Token spelling)
         return opcode;
     Spelling parts = {.whole = spelling};
     Fit fit = {0};
-    if (!split(parser, &parts) || !choose_form(parser, &parts, &fit) || !fit.form)
+    if (!split(parser, &parts) || !check_not_refused_together(parser, &parts) ||
+        !choose_form(parser, &parts, &fit) || !fit.form)
         return NULL;
     opcode = ARENA_NEW(parser->arena, PtxOpcode);
     *opcode = (PtxOpcode){.spelling = arena_copy_text(parser->arena, spelling.text, spelling.length),
                           .operation = fit.form->operation,
                           .type = parts.types[0],
                           .second_type = parts.types[1],
+                          .third_type = parts.types[2],
                           .vector_length = 1};
     for (size_t i = 0; i < parts.modifier_count; i++)
         apply_modifier(opcode, parts.modifiers[i]);
+    apply_mnemonic(opcode, parts.mnemonic);
+    if (opcode->type == PTX_B128) {
+        opcode->type = PTX_B64;
+        opcode->vector_length *= 2;
+    }
     apply_dialect(parser->module, &fit, opcode);
     *map_place(&parser->opcodes, &parser->scratch, spelling.text, spelling.length) = opcode;
     return opcode;

@@ -3,51 +3,20 @@
 
 #include <string.h>
 
-enum { MOST_OPERANDS = 8, NO_ELEMENT = 4 };
+enum { MOST_OPERANDS = 8 };
 
-static const char *const special_names[] = {"%tid", "%ntid", "%ctaid", "%nctaid"};
-
-static const char refused_specials[] = "%warpid|%nwarpid|%smid|%nsmid|%gridid|%clock|%clock_hi|%clock64|%"
-                                       "globaltimer|%globaltimer_lo|%globaltimer_hi|"
-                                       "%lanemask_eq|%lanemask_le|%lanemask_lt|%lanemask_ge|%lanemask_gt|%"
-                                       "pm0|%pm1|%pm2|%pm3|%pm4|%pm5|%pm6|%pm7|"
-                                       "%dynamic_smem_size|%total_smem_size|%aggr_smem_size|%clusterid|%"
-                                       "nclusterid|%cluster_ctaid|%cluster_nctaid|"
-                                       "%cluster_ctarank|%cluster_nctarank|%is_explicit_cluster";
-
-static PtxOperand operand_here(const Parser *parser, PtxOperandKind kind)
+PtxOperand ptx_operand_here(const Parser *parser, PtxOperandKind kind)
 {
     return (PtxOperand){.kind = kind, .offset = ptx_locate(parser, parser->token).offset};
 }
 
-/* The element that a suffix such as .y selects. */
-static unsigned element_named(Token suffix)
+unsigned ptx_element_named(Token suffix)
 {
-    static const char *const names[NO_ELEMENT] = {".x|.r", ".y|.g", ".z|.b", ".w|.a"};
+    static const char *const names[PTX_NO_ELEMENT] = {".x|.r", ".y|.g", ".z|.b", ".w|.a"};
     unsigned element = 0;
-    while (element < NO_ELEMENT && !ptx_is_among(suffix, names[element]))
+    while (element < PTX_NO_ELEMENT && !ptx_is_among(suffix, names[element]))
         element++;
     return element;
-}
-
-static bool bind_special(Parser *parser, Token name, Token suffix, PtxOperand *operand)
-{
-    operand->kind = PTX_SPECIAL;
-    for (PtxSpecial i = PTX_TID; i <= PTX_NCTAID; i++) {
-        if (ptx_is_among(name, special_names[i])) {
-            operand->special = i;
-            operand->axis = element_named(suffix);
-            return operand->axis < 3 || ptx_fail(parser, name, "%s needs .x, .y or .z", special_names[i]);
-        }
-    }
-    if (ptx_is_among(name, "%laneid") && !suffix.length) {
-        operand->special = PTX_LANEID;
-        return true;
-    }
-    if (ptx_is_among(name, refused_specials) || !strncmp(name.text, "%envreg", strlen("%envreg")))
-        return ptx_fail(parser, name, "the special register %.*s is not supported", TOKEN_TEXT(name));
-    return ptx_fail(parser, name, "unknown %s %.*s", *name.text == '%' ? "register" : "name",
-                    TOKEN_TEXT(name));
 }
 
 /* A whole vector register stands for its elements in braces. */
@@ -62,7 +31,7 @@ static void bind_vector(Parser *parser, Binding *binding, uint64_t number, PtxOp
     operand->count = binding->vector_length;
 }
 
-static bool parse_name(Parser *parser, PtxOperand *operand)
+bool ptx_parse_name(Parser *parser, PtxOperand *operand)
 {
     Token word = parser->token, name = word;
     if (!ptx_accept(parser, TOKEN_WORD))
@@ -70,15 +39,17 @@ static bool parse_name(Parser *parser, PtxOperand *operand)
     const char *dot = memchr(word.text, '.', word.length);
     name.length = dot ? (size_t)(dot - word.text) : word.length;
     Token suffix = {TOKEN_DIRECTIVE, word.text + name.length, word.length - name.length};
-    if (!dot && parser->token.kind == TOKEN_DIRECTIVE && element_named(parser->token) < NO_ELEMENT)
+    if (!dot && parser->token.kind == TOKEN_DIRECTIVE && ptx_element_named(parser->token) < PTX_NO_ELEMENT)
         suffix = ptx_advance(parser);
     uint64_t number;
     Binding *binding = ptx_look_up(parser, name, &number);
     if (!binding)
-        return bind_special(parser, name, suffix, operand);
+        return ptx_bind_special(parser, name, suffix, operand);
 
     unsigned length = binding->kind == BINDS_REGISTERS ? binding->vector_length : 1;
-    unsigned element = suffix.length ? element_named(suffix) : 0;
+    if (length == 1 && binding->kind == BINDS_REGISTERS && ptx_read_selector(suffix, operand))
+        suffix.length = 0;
+    unsigned element = suffix.length ? ptx_element_named(suffix) : 0;
     if (suffix.length && (length == 1 || element >= length))
         return ptx_fail(parser, suffix, "%.*s has no element %.*s", TOKEN_TEXT(name), TOKEN_TEXT(suffix));
     if (length > 1 && !suffix.length) {
@@ -88,15 +59,22 @@ static bool parse_name(Parser *parser, PtxOperand *operand)
     } else if (binding->kind == BINDS_VARIABLE) {
         operand->kind = PTX_VARIABLE;
         operand->variable = binding->variable;
-        if (binding->variable->refusal)
+        if (binding->variable->refusal && !binding->variable->is_external)
             return ptx_fail(parser, name, "%s %s", binding->variable->name, binding->variable->refusal);
+        if (binding->variable->is_external || binding->variable->references.count)
+            ARRAY_PUSH(&parser->scratch, parser->doubtful_uses,
+                       ((VariableUse){name, binding->variable, parser->function}));
     } else if (binding->kind == BINDS_TARGETS) {
         operand->kind = PTX_LIST;
         operand->elements = binding->targets->elements;
         operand->count = binding->targets->count;
+    } else if (binding->kind == BINDS_FUNCTION && binding->function->name) {
+        operand->kind = PTX_FUNCTION;
+        operand->function = binding->function;
+        binding->function->is_address_taken = true;
     } else {
-        return ptx_fail(parser, name, "taking the address of the %s %.*s is not supported",
-                        binding->kind == BINDS_LABEL ? "label" : "function", TOKEN_TEXT(name));
+        return ptx_fail(parser, name, "taking the address of the label %.*s is not supported",
+                        TOKEN_TEXT(name));
     }
     return true;
 }
@@ -109,18 +87,41 @@ static bool parse_displacement(Parser *parser, PtxOperand *operand)
            ptx_parse_integer(parser, &operand->bits);
 }
 
-/* scalar: '_' | constant | '!'? register | special | variable displacement */
+/* element: '[' constant ']'   after the name of an array, whose elements it counts */
+static bool parse_index(Parser *parser, PtxOperand *operand)
+{
+    if (!ptx_accept(parser, '['))
+        return true;
+    if (!ptx_at_constant(parser))
+        return ptx_fail(parser, parser->token, "an array's index must be a constant; use an address instead");
+    bool is_valid = ptx_parse_integer(parser, &operand->bits) && ptx_expect(parser, ']');
+    operand->bits *= ptx_size(operand->variable->type);
+    return is_valid;
+}
+
+static bool at_negated_name(const Parser *parser)
+{
+    if (parser->token.kind != '-')
+        return false;
+    Lexer lexer = parser->lexer;
+    Token next = ptx_lex(&lexer);
+    return next.kind == TOKEN_WORD && !ptx_is_among(next, "WARP_SZ");
+}
+
+/* scalar: '_' | constant | ('!' | '-')? register | special | function | variable (element | displacement) */
 static bool parse_scalar(Parser *parser, PtxOperand *operand)
 {
-    *operand = operand_here(parser, PTX_REGISTER);
+    *operand = ptx_operand_here(parser, PTX_REGISTER);
     if (ptx_accept(parser, '_')) {
         operand->kind = PTX_SINK;
         return true;
     }
     operand->is_negated = ptx_accept(parser, '!');
+    operand->has_minus = at_negated_name(parser) && ptx_accept(parser, '-');
     if (!ptx_at_constant(parser))
-        return parse_name(parser, operand) &&
-               (operand->kind != PTX_VARIABLE || parse_displacement(parser, operand));
+        return ptx_parse_name(parser, operand) &&
+               (operand->kind != PTX_VARIABLE ||
+                (parser->token.kind == '[' ? parse_index : parse_displacement)(parser, operand));
     Constant constant = {0};
     bool is_valid = ptx_parse_constant(parser, &constant);
     operand->kind = PTX_IMMEDIATE;
@@ -132,11 +133,11 @@ static bool parse_scalar(Parser *parser, PtxOperand *operand)
 /* memory: '[' (constant | (register | variable) displacement) ']' */
 static bool parse_memory(Parser *parser, PtxOperand *operand)
 {
-    *operand = operand_here(parser, PTX_REGISTER);
+    *operand = ptx_operand_here(parser, PTX_REGISTER);
     if (ptx_at_constant(parser) ? !ptx_parse_integer(parser, &operand->bits)
-                                : !(parse_name(parser, operand) && parse_displacement(parser, operand)))
+                                : !(ptx_parse_name(parser, operand) && parse_displacement(parser, operand)))
         return false;
-    if (operand->kind != PTX_REGISTER && operand->kind != PTX_VARIABLE)
+    if ((operand->kind != PTX_REGISTER && operand->kind != PTX_VARIABLE) || operand->part_bits)
         return ptx_fail_at(parser, operand->offset,
                            "an address must start from a scalar register or a variable");
     operand->kind = PTX_MEMORY;
@@ -144,9 +145,9 @@ static bool parse_memory(Parser *parser, PtxOperand *operand)
 }
 
 /* group: opener (scalar (',' scalar)*)? closer   A vector register counts as its elements. */
-static bool parse_group(Parser *parser, PtxOperandKind kind, char closer, PtxOperand *operand)
+bool ptx_parse_group(Parser *parser, PtxOperandKind kind, char closer, PtxOperand *operand)
 {
-    *operand = operand_here(parser, kind);
+    *operand = ptx_operand_here(parser, kind);
     ptx_advance(parser);
     if (ptx_accept(parser, closer))
         return true;
@@ -163,15 +164,34 @@ static bool parse_group(Parser *parser, PtxOperandKind kind, char closer, PtxOpe
     return ptx_expect(parser, closer);
 }
 
-/* operand: memory | '{' scalars '}' | scalar ('|' scalar)? */
-static bool parse_operand(Parser *parser, PtxOperand *operand)
+/* value: '{' scalars '}' | scalar */
+static bool parse_value(Parser *parser, PtxOperand *operand)
+{
+    return parser->token.kind == '{' ? ptx_parse_group(parser, PTX_VECTOR, '}', operand)
+                                     : parse_scalar(parser, operand);
+}
+
+/* image: '[' value (',' value (',' value)?)? ']' */
+static bool parse_image(Parser *parser, PtxOperand *operand)
+{
+    *operand = ptx_operand_here(parser, PTX_LIST);
+    operand->elements = ARENA_ARRAY(parser->arena, PtxOperand, 3);
+    do {
+        if (!parse_value(parser, &operand->elements[operand->count++]))
+            return false;
+    } while (operand->count < 3 && ptx_accept(parser, ','));
+    return ptx_expect(parser, ']');
+}
+
+/* operand: memory | image | value ('|' scalar)?   To a load or a store, an array's element is memory. */
+static bool parse_operand(Parser *parser, const char *letters, PtxOperand *operand)
 {
     if (ptx_accept(parser, '['))
-        return parse_memory(parser, operand);
-    if (parser->token.kind == '{')
-        return parse_group(parser, PTX_VECTOR, '}', operand);
-    if (!parse_scalar(parser, operand))
+        return *letters == 'z' ? parse_image(parser, operand) : parse_memory(parser, operand);
+    if (!parse_value(parser, operand))
         return false;
+    if (operand->kind == PTX_VARIABLE && parser->previous.kind == ']' && strpbrk(letters, "Mm"))
+        operand->kind = PTX_MEMORY;
     if (!ptx_accept(parser, '|'))
         return true;
     PtxOperand *pair = ARENA_ARRAY(parser->arena, PtxOperand, 2);
@@ -184,10 +204,11 @@ static bool parse_operands(Parser *parser, PtxInstruction *instruction)
 {
     PtxOperand operands[MOST_OPERANDS];
     uint32_t count = 0;
-    if (parser->token.kind == ';' || !*ptx_operand_letters(instruction->opcode->operation))
+    const char *letters = ptx_operand_letters(instruction->opcode->operation);
+    if (parser->token.kind == ';' || !*letters)
         return true;
     do {
-        if (!parse_operand(parser, &operands[count++]))
+        if (!parse_operand(parser, letters, &operands[count++]))
             return false;
     } while (count < MOST_OPERANDS && ptx_accept(parser, ','));
     instruction->operands = ARENA_ARRAY(parser->arena, PtxOperand, count);
@@ -199,7 +220,7 @@ static bool parse_operands(Parser *parser, PtxInstruction *instruction)
 static bool parse_label(Parser *parser, PtxInstruction *instruction)
 {
     LabelUse use = {.operand = ARENA_NEW(parser->arena, PtxOperand)};
-    *use.operand = operand_here(parser, PTX_LABEL);
+    *use.operand = ptx_operand_here(parser, PTX_LABEL);
     instruction->operands = use.operand;
     instruction->operand_count = 1;
     if (!ptx_expect_name(parser, &use.name))
@@ -230,39 +251,6 @@ bool ptx_parse_branch_targets(Parser *parser, Token name)
            ptx_expect(parser, ';');
 }
 
-/* call: ('(' scalars ')' ',')? name (',' '(' scalars ')')? */
-static bool parse_call(Parser *parser, PtxInstruction *instruction)
-{
-    PtxOperand *operands = instruction->operands =
-        ARENA_ARRAY(parser->arena, PtxOperand, PTX_CALL_OPERAND_COUNT);
-    instruction->operand_count = PTX_CALL_OPERAND_COUNT;
-    operands[PTX_CALL_RESULTS] = operands[PTX_CALL_ARGUMENTS] = operand_here(parser, PTX_LIST);
-    if (parser->token.kind == '(' &&
-        !(parse_group(parser, PTX_LIST, ')', &operands[PTX_CALL_RESULTS]) && ptx_expect(parser, ',')))
-        return false;
-
-    operands[PTX_CALL_CALLEE] = operand_here(parser, PTX_FUNCTION);
-    Token name;
-    if (!ptx_expect_name(parser, &name))
-        return false;
-    uint64_t number;
-    const Binding *binding = ptx_look_up(parser, name, &number);
-    const char *spelling = instruction->opcode->spelling;
-    if (binding && binding->kind == BINDS_REGISTERS)
-        return ptx_fail(parser, name, "%s: indirect calls are not supported", spelling);
-    if (!binding || binding->kind != BINDS_FUNCTION || !binding->function->name)
-        return ptx_fail(parser, name, "%s: unknown function %.*s", spelling, TOKEN_TEXT(name));
-    if (binding->function->is_kernel)
-        return ptx_fail(parser, name, "%s: %.*s is a kernel, which cannot be called", spelling,
-                        TOKEN_TEXT(name));
-    operands[PTX_CALL_CALLEE].function = binding->function;
-
-    if (!ptx_accept(parser, ','))
-        return true;
-    return parser->token.kind == '(' ? parse_group(parser, PTX_LIST, ')', &operands[PTX_CALL_ARGUMENTS])
-                                     : ptx_expect(parser, '(');
-}
-
 /* guard: '@' '!'? register */
 bool ptx_parse_guard(Parser *parser, const PtxOperand **guard)
 {
@@ -275,16 +263,59 @@ bool ptx_parse_guard(Parser *parser, const PtxOperand **guard)
            ptx_fail_at(parser, operand->offset, "a guard must be a predicate register");
 }
 
+/* Blanks may stand before a modifier, and a bank's number after .const. */
+static bool extend_spelling(Parser *parser, Token *spelling)
+{
+    for (;;) {
+        const char *end = spelling->text + spelling->length;
+        bool is_at_bank = parser->token.kind == '[' && parser->token.text == end && spelling->length > 6 &&
+                          !memcmp(end - 6, ".const", 6);
+        unsigned bank;
+        if (is_at_bank && !ptx_parse_bank(parser, &bank))
+            return false;
+        if (!is_at_bank &&
+            !(end + strspn(end, " \t") == parser->token.text && ptx_accept(parser, TOKEN_DIRECTIVE)))
+            return true;
+        spelling->length = (size_t)(parser->previous.text - spelling->text) + parser->previous.length;
+    }
+}
+
+/* The statement has been read to its end, so the caller has nothing to skip even if the checks fail. */
+static void add_instruction(Parser *parser, PtxInstruction instruction)
+{
+    if (ptx_check_instruction(parser, &instruction))
+        ARRAY_PUSH(parser->arena, parser->function->body, instruction);
+}
+
+/* A mov.b128 to or from four parts becomes two mov.b64. */
+static bool add_as_halves(Parser *parser, PtxInstruction whole)
+{
+    const PtxOperand *sides = whole.operands;
+    if (whole.opcode->operation != PTX_MOV || !strstr(whole.opcode->spelling, ".b128") ||
+        whole.operand_count != 2 || ptx_element_count(sides) * ptx_element_count(sides + 1) != 8 ||
+        sides[0].kind != sides[1].kind)
+        return false;
+    PtxOpcode *opcode = ARENA_NEW(parser->arena, PtxOpcode);
+    *opcode = *whole.opcode;
+    opcode->vector_length = 1;
+    whole.opcode = opcode;
+    for (size_t half = 0; half < 2; half++) {
+        whole.operands = ARENA_ARRAY(parser->arena, PtxOperand, 2);
+        for (size_t i = 0; i < 2; i++) {
+            whole.operands[i] = sides[i];
+            whole.operands[i].count /= 2;
+            whole.operands[i].elements += half * whole.operands[i].count;
+        }
+        add_instruction(parser, whole);
+    }
+    return true;
+}
+
 /* instruction: opcode (label | call | operand (',' operand)*)? ';' */
 bool ptx_parse_instruction(Parser *parser, const PtxOperand *guard, Token spelling)
 {
-    /* Blanks may stand before a modifier. */
-    while (parser->token.kind == TOKEN_DIRECTIVE &&
-           spelling.text + spelling.length + strspn(spelling.text + spelling.length, " \t") ==
-               parser->token.text) {
-        Token modifier = ptx_advance(parser);
-        spelling.length = (size_t)(modifier.text - spelling.text) + modifier.length;
-    }
+    if (!extend_spelling(parser, &spelling))
+        return false;
     PtxInstruction instruction = {.opcode = ptx_decode_opcode(parser, spelling),
                                   .location = ptx_locate(parser, spelling),
                                   .guard = guard};
@@ -292,12 +323,11 @@ bool ptx_parse_instruction(Parser *parser, const PtxOperand *guard, Token spelli
         return false;
     char first = *ptx_operand_letters(instruction.opcode->operation);
     bool is_read = first == 'l'   ? parse_label(parser, &instruction)
-                   : first == 'f' ? parse_call(parser, &instruction)
+                   : first == 'f' ? ptx_parse_call(parser, &instruction)
                                   : parse_operands(parser, &instruction);
     if (!is_read || !ptx_expect(parser, ';'))
         return false;
-    /* The statement has been read to its end, so the caller has nothing to skip even if the checks fail. */
-    if (ptx_check_instruction(parser, &instruction))
-        ARRAY_PUSH(parser->arena, parser->function->body, instruction);
+    if (!add_as_halves(parser, instruction))
+        add_instruction(parser, instruction);
     return true;
 }

@@ -18,7 +18,9 @@ typedef enum BindingKind {
     BINDS_VARIABLE,
     BINDS_FUNCTION,
     BINDS_LABEL,
-    BINDS_TARGETS
+    BINDS_TARGETS,
+    BINDS_CALL_TARGETS,
+    BINDS_PROTOTYPE
 } BindingKind;
 
 /* What a name stands for. */
@@ -47,10 +49,19 @@ typedef struct LabelUse {
     PtxOperand *operand;
 } LabelUse;
 
+/* A use of a variable that later declarations may yet allow or refuse. */
+typedef struct VariableUse {
+    Token name;
+    const PtxVariable *variable;
+    PtxFunction *function;
+} VariableUse;
+
 /* How much of the parser's bindings and label uses belongs to the scopes further out. */
 typedef struct Scope {
     size_t binding_count, label_use_count;
 } Scope;
+
+enum { PTX_BANK_COUNT = 11 };
 
 typedef struct Parser {
     const Source *source;
@@ -69,7 +80,9 @@ typedef struct Parser {
     ARRAY(Binding *) bindings;
     ARRAY(Scope) scopes;
     ARRAY(LabelUse) label_uses;
-    Map opcodes; /* decoded, by their spelling */
+    ARRAY(VariableUse) doubtful_uses;
+    Map opcodes;                        /* decoded, by their spelling */
+    PtxVariable *banks[PTX_BANK_COUNT]; /* the first array of no size in each bank of constants */
 } Parser;
 
 /* tokens.c */
@@ -120,6 +133,9 @@ bool ptx_convert_constant(Constant constant, PtxType type, uint64_t *bits);
 bool ptx_at_declaration(const Parser *parser);
 bool ptx_parse_declaration(Parser *parser, bool is_external);
 bool ptx_parse_formals(Parser *parser, PtxFormals *formals);
+/* Those of a .callprototype, which declare nothing. */
+bool ptx_parse_nameless_formals(Parser *parser, PtxFormals *formals);
+bool ptx_parse_bank(Parser *parser, unsigned *bank);
 
 /* initializers.c */
 
@@ -133,10 +149,14 @@ typedef struct Shape {
 
 /* Closes an open length. */
 bool ptx_parse_initializer(Parser *parser, PtxVariable *variable, Shape *shape);
+/* Once all is read, refuses the variables that hold the address of one that is refused. */
+void ptx_settle_references(Parser *parser);
 
 /* functions.c */
 
 bool ptx_parse_function(Parser *parser);
+/* What may stand between a function's parameters and its body. */
+bool ptx_parse_tuning(Parser *parser, PtxFunction *function);
 
 /* annotations.c */
 
@@ -151,10 +171,33 @@ const char *ptx_operand_letters(PtxOperation operation);
 
 /* operands.c */
 
+enum { PTX_NO_ELEMENT = 4 };
+
+PtxOperand ptx_operand_here(const Parser *parser, PtxOperandKind kind);
+/* The element that a suffix such as .y selects. */
+unsigned ptx_element_named(Token suffix);
+/* Completes an operand that starts out as a REGISTER. */
+bool ptx_parse_name(Parser *parser, PtxOperand *operand);
+bool ptx_parse_group(Parser *parser, PtxOperandKind kind, char closer, PtxOperand *operand);
 bool ptx_parse_guard(Parser *parser, const PtxOperand **guard);
 bool ptx_parse_branch_targets(Parser *parser, Token name);
 /* Reads the operands and the semicolon, and adds the instruction to the function. */
 bool ptx_parse_instruction(Parser *parser, const PtxOperand *guard, Token spelling);
+
+/* specials.c */
+
+bool ptx_bind_special(Parser *parser, Token name, Token suffix, PtxOperand *operand);
+
+/* video.c */
+
+/* False, with no error, for a suffix that is no selector. */
+bool ptx_read_selector(Token suffix, PtxOperand *operand);
+
+/* calls.c */
+
+bool ptx_parse_call(Parser *parser, PtxInstruction *instruction);
+bool ptx_parse_call_targets(Parser *parser, Token name);
+bool ptx_parse_call_prototype(Parser *parser, Token name);
 
 /* checks.c */
 

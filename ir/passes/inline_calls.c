@@ -1,141 +1,62 @@
 /* Copies a kernel with every call inlined, which gives each kernel a function of its own for the other
- * passes.
+ * passes. A recursive function is first flattened into one that is not.
  *
  * Needs functions as a front end leaves them. Afterwards there are no calls and no returns, only exits.
  */
 #include "ir/builder.h"
+#include "ir/passes/copy_body.h"
+#include "ir/passes/flatten_recursion.h"
 #include "ir/passes/passes.h"
 
-enum { MOST_VALUES = 4000000, MOST_NESTED_CALLS = 1000 };
-
-/* One copy of a function's body. */
-typedef struct Instance {
-    const IrFunction *source;
-    const struct Instance *caller;
-    unsigned depth;
-    Map owned; /* this copy's own registers and local variables, by the address of the original */
-} Instance;
-
-typedef struct PendingCall {
-    IrValue *call;
-    Instance *caller;
-} PendingCall;
+enum { MOST_VALUES = 4000000 };
 
 typedef struct Inliner {
     IrFunction *target;
     Arena scratch;
-    ARRAY(PendingCall) calls;
+    IrCallGraph graph;
+    Map flattened; /* by the recursive function's address */
+    IrValues calls;
 } Inliner;
 
-static IrRegister *copy_register(Inliner *inliner, Instance *instance, IrRegister *reg)
+static IrBlock *copy_body(Inliner *inliner, IrCopy *instance)
 {
-    if (!reg->owner || !instance->caller)
-        return reg;
-    void **place = map_place(&instance->owned, &inliner->scratch, (const void *)&reg, sizeof(IrRegister *));
-    if (!*place)
-        *place = ir_new_register(inliner->target, reg->name, reg->type);
-    return *place;
+    IrBlock *entry = ir_copy_body(instance);
+    for (size_t id = entry->id; id < inliner->target->blocks.count; id++)
+        IR_EACH_VALUE (value, inliner->target->blocks.items[id])
+            if (value->op == IR_CALL)
+                ARRAY_PUSH(&inliner->scratch, inliner->calls, value);
+    return entry;
 }
 
-static IrVariable *copy_variable(Inliner *inliner, Instance *instance, IrVariable *variable)
+static const IrFunction *without_recursion(Inliner *inliner, const IrFunction *function)
 {
-    if (variable->space != IR_LOCAL || !variable->owner || !instance->caller)
-        return variable;
+    const IrCallGroup *group = ir_call_group(&inliner->graph, function);
+    if (!group->is_recursive)
+        return function;
     void **place =
-        map_place(&instance->owned, &inliner->scratch, (const void *)&variable, sizeof(IrVariable *));
-    if (!*place) {
-        IrVariable *copy = *place = ARENA_NEW(inliner->target->arena, IrVariable);
-        *copy = *variable;
-        copy->owner = inliner->target;
-    }
+        map_place(&inliner->flattened, &inliner->scratch, (const void *)&function, sizeof(IrFunction *));
+    if (!*place)
+        *place = ir_flatten_recursion(function, group, inliner->target->arena);
     return *place;
 }
 
-static IrValue *copy_leaf(Inliner *inliner, Instance *instance, const IrValue *leaf)
+static void inline_call(Inliner *inliner, IrValue *call)
 {
-    switch (leaf->op) {
-    case IR_CONSTANT:
-        return ir_constant(inliner->target, leaf->type, leaf->bits);
-    case IR_ADDRESS:
-        return ir_address(inliner->target, leaf->type, copy_variable(inliner, instance, leaf->variable));
-    case IR_ARGUMENT:
-        return ir_argument(inliner->target, leaf->type, leaf->offset);
-    case IR_SPECIAL:
-        return ir_special(inliner->target, leaf->special);
-    default:
-        return ir_undefined(inliner->target, leaf->type);
-    }
-}
-
-/* The copy's operands are still the original's. */
-static IrValue *copy_instruction(Inliner *inliner, Instance *instance, const IrValue *value)
-{
-    IrValue *copy = ir_new_value(inliner->target, value->op, value->type, value->operand_count);
-    IrValue fresh = *copy;
-    *copy = *value;
-    copy->id = fresh.id;
-    copy->operands = fresh.operands;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        copy->operands[i] = value->operands[i];
-    if (value->op == IR_READ || value->op == IR_WRITE)
-        copy->reg = copy_register(inliner, instance, value->reg);
-    if (value->op == IR_CALL)
-        ARRAY_PUSH(&inliner->scratch, inliner->calls, ((PendingCall){copy, instance}));
-    return copy;
-}
-
-/* Appends a copy of each block to the target's. */
-static void copy_body(Inliner *inliner, Instance *instance)
-{
-    const IrFunction *source = instance->source;
     IrFunction *target = inliner->target;
+    const IrFunction *callee = without_recursion(inliner, call->call.callee);
     Arena scratch = {0};
-    IrValue **copies = ARENA_ARRAY(&scratch, IrValue *, source->value_count);
-    ARRAY_EACH (i, source->leaves)
-        copies[source->leaves.items[i]->id] = copy_leaf(inliner, instance, source->leaves.items[i]);
-
-    size_t first = target->blocks.count;
-    IR_EACH_BLOCK (block, source) {
-        IrBlock *copy = ir_new_block(target);
-        IR_EACH_VALUE (value, block)
-            ir_insert(copy, NULL, copies[value->id] = copy_instruction(inliner, instance, value));
-    }
-    IrBlock **blocks = target->blocks.items + first;
-    IR_EACH_BLOCK (block, source) {
-        IrBlock *copy = blocks[block->id];
-        for (uint32_t i = 0; i < block->successor_count; i++)
-            copy->successors[copy->successor_count++] = blocks[block->successors[i]->id];
-        ARRAY_EACH (i, block->predecessors)
-            ARRAY_PUSH(target->arena, copy->predecessors, blocks[block->predecessors.items[i]->id]);
-        IR_EACH_VALUE (value, copy) {
-            for (uint32_t i = 0; i < value->operand_count; i++)
-                value->operands[i] = copies[value->operands[i]->id];
-            if (ir_is_access(value) && value->access.root)
-                value->access.root = copies[value->access.root->id];
-        }
-    }
-    arena_free(&scratch);
-}
-
-static void inline_call(Inliner *inliner, PendingCall pending)
-{
-    IrFunction *target = inliner->target;
-    IrValue *call = pending.call;
-    const IrFunction *callee = call->call.callee;
-    Instance *instance = ARENA_NEW(&inliner->scratch, Instance);
-    *instance = (Instance){.source = callee, .caller = pending.caller, .depth = pending.caller->depth + 1};
+    IrCopy instance = {.source = callee, .target = target, .scratch = &scratch};
 
     IrBuilder before = {target, call->block, NULL, call->location};
     IrBlock *rest = ir_split_block(target, call);
     IrBuilder after = ir_builder_after(target, call);
     ir_remove(call);
-    size_t first = target->blocks.count;
-    copy_body(inliner, instance);
+    IrBlock *entry = copy_body(inliner, &instance);
 
     ARRAY_EACH (i, callee->inputs)
-        ir_write(&before, copy_register(inliner, instance, callee->inputs.items[i]), call->operands[i]);
-    ir_jump(&before, target->blocks.items[first]);
-    for (size_t id = first; id < target->blocks.count; id++) {
+        ir_write(&before, ir_copy_register(&instance, callee->inputs.items[i]), call->operands[i]);
+    ir_jump(&before, entry);
+    for (size_t id = entry->id; id < target->blocks.count; id++) {
         IrBlock *block = target->blocks.items[id];
         if (block->last->op == IR_RETURN) {
             block->last->op = IR_JUMP;
@@ -143,61 +64,56 @@ static void inline_call(Inliner *inliner, PendingCall pending)
         }
     }
     /* All outputs are read before any result is written, since a module's registers may be among both. */
-    IrValue **outputs = ARENA_ARRAY(&inliner->scratch, IrValue *, callee->outputs.count);
+    IrValue **outputs = ARENA_ARRAY(&scratch, IrValue *, callee->outputs.count);
     ARRAY_EACH (i, callee->outputs)
-        outputs[i] = ir_read(&after, copy_register(inliner, instance, callee->outputs.items[i]));
+        outputs[i] = ir_read(&after, ir_copy_register(&instance, callee->outputs.items[i]));
     ARRAY_EACH (i, callee->outputs)
-        ir_write(&after, copy_register(inliner, pending.caller, call->call.results[i]), outputs[i]);
+        ir_write(&after, call->call.results[i], outputs[i]);
+    arena_free(&scratch);
 }
 
-static bool can_inline(const Inliner *inliner, PendingCall pending, Diagnostics *diagnostics)
+/* The size is known before anything is copied, so a kernel that would grow without bound costs nothing. */
+static bool can_inline(const Inliner *inliner, const IrFunction *kernel, Diagnostics *diagnostics)
 {
-    const IrFunction *callee = pending.call->call.callee;
-    Location location = pending.call->location;
-    unsigned depth = pending.caller->depth;
-    if (callee->is_broken)
+    if (inliner->graph.has_broken_function)
         return false;
-    for (const Instance *instance = pending.caller; instance; instance = instance->caller) {
-        if (instance->source == callee) {
-            report_error(diagnostics, location, "call: %s is recursive, which is not supported",
-                         callee->name);
-            return false;
-        }
-    }
-    if (depth >= MOST_NESTED_CALLS) {
-        report_error(diagnostics, location, "call: calls nest more than %d deep", MOST_NESTED_CALLS);
-        return false;
-    }
-    if (inliner->target->value_count + (uint64_t)callee->value_count > MOST_VALUES) {
-        report_error(diagnostics, location, "call: inlining makes %s larger than %d operations",
-                     inliner->target->name, MOST_VALUES);
-        return false;
-    }
-    return true;
+    const IrCallGroup *group = ir_call_group(&inliner->graph, kernel);
+    if (group->inlined_size <= MOST_VALUES || !group->largest_call)
+        return true;
+    report_error(diagnostics, group->largest_call->location,
+                 "call: inlining makes %s larger than %d operations", kernel->name, MOST_VALUES);
+    return false;
+}
+
+static void start_stack(IrFunction *kernel)
+{
+    IrRegister *top = kernel->module ? kernel->module->stack_top : NULL;
+    IrBuilder builder = ir_builder_before(kernel, kernel->blocks.items[0]->first);
+    if (top)
+        ir_write(&builder, top, ir_constant(kernel, IR_I32, 0));
 }
 
 IrFunction *ir_inline_calls(const IrFunction *kernel, Arena *arena, Diagnostics *diagnostics)
 {
-    if (kernel->is_broken)
+    Inliner inliner = {0};
+    inliner.graph = ir_find_call_graph(kernel, &inliner.scratch);
+    if (!can_inline(&inliner, kernel, diagnostics)) {
+        arena_free(&inliner.scratch);
         return NULL;
-    Inliner inliner = {.target = ir_new_function(arena, kernel->name, kernel->address_type)};
-    IrFunction *target = inliner.target;
+    }
+    IrFunction *target = inliner.target = ir_new_function(arena, kernel->name, kernel->address_type);
+    target->module = kernel->module;
     target->location = kernel->location;
     target->kernel = kernel->kernel;
-    Instance outermost = {.source = kernel};
-    copy_body(&inliner, &outermost);
+    copy_body(&inliner, &(IrCopy){.source = kernel, .target = target, .keeps_storage = true});
     IR_EACH_BLOCK (block, target)
         if (block->last->op == IR_RETURN)
             block->last->op = IR_EXIT;
 
     /* The last call first, so that splitting a block moves each instruction once. */
-    while (target && inliner.calls.count) {
-        PendingCall pending = ARRAY_POP(inliner.calls);
-        if (can_inline(&inliner, pending, diagnostics))
-            inline_call(&inliner, pending);
-        else
-            target = NULL;
-    }
+    while (inliner.calls.count)
+        inline_call(&inliner, ARRAY_POP(inliner.calls));
+    start_stack(target);
     arena_free(&inliner.scratch);
     return target;
 }

@@ -12,4 +12,8 @@
  * after reporting why it cannot be done. */
 IrFunction *ir_inline_calls(const IrFunction *kernel, Arena *arena, Diagnostics *diagnostics);
 
+/* One round of promote_locals, for the variables that the function owns. It needs no SSA form, and leaves
+ * registers. */
+void ir_move_owned_locals_to_registers(IrFunction *function);
+
 #endif

@@ -18,6 +18,7 @@ static const Pass pipeline[] = {
     RUN(promote_registers),
     RUN(simplify),
     RUN(promote_locals),
+    RUN(expand_prints),
     RUN(bind_arguments),
     RUN(simplify_branches),
     RUN(simplify),

@@ -23,6 +23,7 @@ typedef struct Promotion {
     IrFunction *function;
     Arena scratch;
     const IrPlace *places;
+    bool needs_owner;
     Map locals; /* by the variable's address */
 } Promotion;
 
@@ -30,7 +31,8 @@ typedef struct Promotion {
 static Local *local_at(Promotion *promotion, const IrValue *address)
 {
     const IrVariable *variable = promotion->places[address->id].variable;
-    if (!variable || variable->space != IR_LOCAL || variable->size > MOST_BYTES)
+    if (!variable || variable->space != IR_LOCAL || variable->size > MOST_BYTES ||
+        (promotion->needs_owner && !variable->owner))
         return NULL;
     Arena *scratch = &promotion->scratch;
     void **place = map_place(&promotion->locals, scratch, (const void *)&variable, sizeof(IrVariable *));
@@ -103,10 +105,10 @@ static void promote_access(Promotion *promotion, Local *local, IrValue *access)
         ir_replace(access, ir_bitcast(&builder, access->type, bits));
 }
 
-static bool promote_once(IrFunction *function)
+static bool promote_once(IrFunction *function, bool needs_owner)
 {
     ir_order_blocks(function);
-    Promotion promotion = {.function = function};
+    Promotion promotion = {.function = function, .needs_owner = needs_owner};
     promotion.places = ir_find_places(function, &promotion.scratch);
     IR_EACH_IN_FUNCTION (value, function)
         note_uses(&promotion, value);
@@ -122,9 +124,16 @@ static bool promote_once(IrFunction *function)
     return changed;
 }
 
+void ir_move_owned_locals_to_registers(IrFunction *function)
+{
+    promote_once(function, true);
+    ir_apply_replacements(function);
+    ir_remove_dead_code(function);
+}
+
 void ir_promote_locals(IrFunction *function)
 {
-    for (int round = 0; round < MOST_ROUNDS && promote_once(function); round++) {
+    for (int round = 0; round < MOST_ROUNDS && promote_once(function, false); round++) {
         ir_promote_registers(function);
         ir_simplify(function);
     }

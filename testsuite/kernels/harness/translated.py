@@ -20,6 +20,8 @@ UNOPTIMISED = ["--build-options", "-cl-opt-disable"]
 
 
 def spell(argument: Argument, names: dict[Buffer, str], address_bits: int) -> str:
+    if isinstance(argument, str):
+        return argument
     if argument is None:
         return f"u{address_bits}:0"
     if isinstance(argument, tuple):

@@ -1,8 +1,12 @@
-/* Calls and returns. The IR passes scalars in registers, so a .param variable travels in pieces: it is a
+/* Calls, returns, traps and the stack.
+ *
+ * The IR passes scalars in registers, so a .param variable travels in pieces: it is a
  * local variable on each side, loaded by the one and stored by the other. After inlining, the passes remove
  * both.
  */
 #include "frontend/ptx/lower/lower.h"
+#include "ir/passes/reports.h"
+#include "ir/passes/stack.h"
 
 /* How a parameter or a result is cut up. */
 typedef struct Pieces {
@@ -65,8 +69,23 @@ static void store_piece(Lowering *lowering, const PtxVariable *variable, IrValue
              piece_address(lowering, variable, value->type, piece), value);
 }
 
+/* What a function takes with alloca lasts until it returns. */
+static void remember_stack(Lowering *lowering)
+{
+    IrBuilder *builder = lowering->builder;
+    ARRAY_EACH (i, lowering->source->body) {
+        if (lowering->source->body.items[i].opcode->operation == PTX_ALLOCA) {
+            lowering->entry_stack = ir_new_register(builder->function, "entry_stack", IR_I32);
+            ir_write(builder, lowering->entry_stack,
+                     ir_read(builder, ir_stack_top(lowering->translation->module)));
+            return;
+        }
+    }
+}
+
 void ptx_receive_parameters(Lowering *lowering)
 {
+    remember_stack(lowering);
     const IrRegisters *inputs = &lowering->builder->function->inputs;
     size_t next = 0;
     ARRAY_EACH (i, lowering->source->parameters) {
@@ -90,6 +109,9 @@ void ptx_lower_return(Lowering *lowering)
                 ir_write(builder, builder->function->outputs.items[next],
                          load_piece(lowering, formal.variable, pieces.type, piece));
     }
+    if (lowering->entry_stack)
+        ir_write(builder, ir_stack_top(lowering->translation->module),
+                 ir_read(builder, lowering->entry_stack));
     ir_build(builder, IR_RETURN, IR_VOID, 0, NULL);
     builder->block = NULL;
 }
@@ -125,14 +147,9 @@ static void collect_results(Lowering *lowering, const PtxFunction *callee, IrReg
     }
 }
 
-void ptx_lower_call(Lowering *lowering)
+static void call_function(Lowering *lowering, const PtxFunction *source)
 {
     IrFunction *caller = lowering->builder->function;
-    const PtxFunction *source = lowering->instruction->operands[PTX_CALL_CALLEE].function;
-    if (lowering->instruction->operands[PTX_CALL_CALLEE].kind != PTX_FUNCTION || !source->is_defined) {
-        ptx_refuse(lowering, "only direct calls to functions of this module are supported");
-        return;
-    }
     IrFunction *callee = lowering->translation->functions[source->index];
     IrRegister **results = ARENA_ARRAY(caller->arena, IrRegister *, callee->outputs.count);
     ARRAY_EACH (i, callee->outputs)
@@ -143,22 +160,80 @@ void ptx_lower_call(Lowering *lowering)
     collect_results(lowering, source, results);
 }
 
+static void call_service(Lowering *lowering, const PtxFunction *source)
+{
+    IrBuilder *builder = lowering->builder;
+    IrValue **arguments = pass_arguments(lowering, source).items;
+    if (ptx_service_of(lowering->translation, source) == PTX_SERVICE_ASSERT) {
+        IrAssertion assertion = {
+            .expression = arguments[0], .file = arguments[1], .line = arguments[2], .function = arguments[3]};
+        ir_build_stop(builder, "an assertion fails", &assertion);
+        return;
+    }
+    IrRegister *result = ir_new_register(builder->function, "result", IR_I32);
+    ir_write(builder, result, ir_build(builder, IR_PRINT, IR_I32, 2, arguments));
+    collect_results(lowering, source, &result);
+}
+
+static void call_through_pointer(Lowering *lowering, const PtxOperand *pointer)
+{
+    IrBuilder *builder = lowering->builder;
+    IrFunction *function = builder->function;
+    IrValue *address = ir_read(builder, ptx_ir_register(lowering->translation, pointer->reg));
+    address = ir_bitcast(builder, ir_integer_type(ir_type_size(address->type)), address);
+    PtxCallees callees = ptx_callees(lowering->translation, lowering->instruction, function->arena);
+    IrBlock *rest = callees.count ? ir_new_block(function) : NULL;
+    ARRAY_EACH (i, callees) {
+        IrBlock *chosen = ir_new_block(function), *other = ir_new_block(function);
+        ir_branch(builder,
+                  ir_binary_constant(builder, IR_EQ, address, ptx_function_address(callees.items[i])), chosen,
+                  other);
+        builder->block = chosen;
+        call_function(lowering, callees.items[i]);
+        ir_jump(builder, rest);
+        builder->block = other;
+    }
+    ptx_stop(lowering, "a call goes through a pointer that is no function of this module with its signature");
+    builder->block = rest;
+}
+
+void ptx_lower_call(Lowering *lowering)
+{
+    const PtxOperand *callee = &lowering->instruction->operands[PTX_CALL_CALLEE];
+    if (callee->kind != PTX_FUNCTION)
+        call_through_pointer(lowering, callee);
+    else if (callee->function->is_defined)
+        call_function(lowering, callee->function);
+    else
+        call_service(lowering, callee->function);
+}
+
+void ptx_stop(Lowering *lowering, const char *reason)
+{
+    ir_build_stop(lowering->builder, reason, NULL);
+}
+
 void ptx_lower_trap(Lowering *lowering)
 {
-    ptx_refuse(lowering, "this instruction is not supported");
+    ptx_stop(lowering, lowering->opcode->operation == PTX_TRAP ? "trap" : "brkpt");
 }
 
 void ptx_lower_allocate(Lowering *lowering)
 {
-    ptx_refuse(lowering, "this instruction is not supported");
+    const PtxOperand *operands = lowering->instruction->operands;
+    IrValue *offset =
+        ir_stack_reserve(lowering->builder, ptx_source(lowering, 1), (uint32_t)operands[2].bits);
+    ptx_set_result(lowering,
+                   ir_stack_address(lowering->builder, ptx_ir_type(lowering->opcode->type), offset));
 }
 
 void ptx_lower_save_stack(Lowering *lowering)
 {
-    ptx_refuse(lowering, "this instruction is not supported");
+    ptx_set_result(lowering, ir_read(lowering->builder, ir_stack_top(lowering->translation->module)));
 }
 
 void ptx_lower_restore_stack(Lowering *lowering)
 {
-    ptx_refuse(lowering, "this instruction is not supported");
+    ir_write(lowering->builder, ir_stack_top(lowering->translation->module),
+             ir_fit_integer(lowering->builder, IR_I32, ptx_source(lowering, 0), false));
 }

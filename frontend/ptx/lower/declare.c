@@ -124,6 +124,33 @@ static void separate_symbol_names(PtxTranslation *translation, const PtxModule *
     arena_free(&scratch);
 }
 
+/* A function's address is known now, and a variable's when the module is loaded. Global and constant
+ * addresses are the same as generic ones. */
+static void place_references(PtxTranslation *translation, const PtxVariable *source)
+{
+    Arena *arena = translation->module->arena;
+    IrVariable *variable = translation->variables[source->index].variable;
+    uint64_t end = ARRAY_LAST(source->references).offset + ARRAY_LAST(source->references).size;
+    variable->initial_size = end > source->initial.count ? end : source->initial.count;
+    uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, variable->initial_size);
+    ARRAY_EACH (i, source->initial)
+        bytes[i] = source->initial.items[i];
+    variable->initial = bytes;
+    ARRAY_EACH (i, source->references) {
+        const PtxReference *reference = &source->references.items[i];
+        if (reference->variable) {
+            IrRelocation relocation = {reference->offset, reference->size, 8 * reference->first_byte,
+                                       translation->variables[reference->variable->index].variable,
+                                       reference->addend};
+            ARRAY_PUSH(arena, variable->relocations, relocation);
+            continue;
+        }
+        uint64_t address = ptx_function_address(reference->function) + reference->addend;
+        for (unsigned byte = 0; byte < reference->size; byte++)
+            bytes[reference->offset + byte] = (uint8_t)(address >> 8 * (reference->first_byte + byte));
+    }
+}
+
 static void declare_variables(PtxTranslation *translation, const PtxModule *module)
 {
     IrVariable *dynamic = NULL;
@@ -139,6 +166,9 @@ static void declare_variables(PtxTranslation *translation, const PtxModule *modu
             variable->alignment = source->alignment;
         translation->variables[i].variable = variable;
     }
+    ARRAY_EACH (i, module->variables)
+        if (module->variables.items[i]->references.count && !module->variables.items[i]->refusal)
+            place_references(translation, module->variables.items[i]);
     separate_symbol_names(translation, module);
 }
 
@@ -156,7 +186,10 @@ IrModule *ptx_declare(PtxModule *module, Arena *arena, Diagnostics *diagnostics)
     ARRAY_EACH (i, module->functions) {
         PtxFunction *source = module->functions.items[i];
         translation->functions[i] = ir_new_function(arena, source->name, result->address_type);
+        translation->functions[i]->module = result;
         translation->functions[i]->location = source->location;
+        if (source->is_address_taken)
+            ARRAY_PUSH(arena, translation->address_taken, source);
         if (source->is_kernel && source->is_defined)
             declare_kernel(translation, source);
     }

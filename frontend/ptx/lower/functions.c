@@ -150,8 +150,11 @@ void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagno
             if (instruction->opcode->operation != PTX_CALL ||
                 instruction->operands[PTX_CALL_CALLEE].kind != PTX_FUNCTION)
                 continue;
-            const PtxFunction *callee = instruction->operands[PTX_CALL_CALLEE].function;
-            if (callee->is_defined && !translation->is_reached[callee->index]) {
+            PtxCallees callees = ptx_callees(translation, instruction, &scratch);
+            ARRAY_EACH (j, callees) {
+                const PtxFunction *callee = callees.items[j];
+                if (translation->is_reached[callee->index])
+                    continue;
                 translation->is_reached[callee->index] = true;
                 ptx_declare_formals(translation, callee);
                 ARRAY_PUSH(&scratch, reached, callee);
@@ -160,7 +163,7 @@ void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagno
         ARRAY_EACH (i, source->errors)
             report_error(diagnostics, source->errors.items[i].location, "%s",
                          source->errors.items[i].message);
-        if (source->errors.count)
+        if (!ptx_check_callees(translation, source, diagnostics) || source->errors.count)
             translation->functions[source->index]->is_broken = true;
         else
             lower_body(translation, source, diagnostics);

@@ -23,7 +23,8 @@ typedef struct PtxTranslation {
     bool *is_reached; /* by function: it is lowered, or about to be */
     Placement *variables;
     IrRegister **registers; /* each made at its first use */
-    Map kernels;            /* the PtxFunction of each, by name */
+    ARRAY(const PtxFunction *) address_taken;
+    Map kernels; /* the PtxFunction of each, by name */
 } PtxTranslation;
 
 typedef struct Lowering {
@@ -34,6 +35,7 @@ typedef struct Lowering {
     IrBlock **targets;  /* by place in the body: the block that starts there, if a label leads there */
     const PtxInstruction *instruction;
     const PtxOpcode *opcode; /* the instruction's */
+    IrRegister *entry_stack; /* the stack's top at the function's entry, if it moves the top */
 } Lowering;
 
 /* One function per lowering that instructions.def names. */
@@ -104,5 +106,22 @@ IrValue *ptx_round_directed(Lowering *lowering, const char *stem, IrType type, u
 void ptx_declare_formals(PtxTranslation *translation, const PtxFunction *source);
 /* At its entry, moves the inputs into its .param variables. */
 void ptx_receive_parameters(Lowering *lowering);
+extern LowerInstruction ptx_lower_trap, ptx_lower_allocate, ptx_lower_save_stack, ptx_lower_restore_stack;
+/* Fails the launch with the instruction's line and the reason, and ends the thread: no block is left open. */
+void ptx_stop(Lowering *lowering, const char *reason);
+
+/* callees.c */
+
+typedef ARRAY(const PtxFunction *) PtxCallees;
+typedef enum PtxService { PTX_NO_SERVICE, PTX_SERVICE_PRINT, PTX_SERVICE_ASSERT } PtxService;
+
+uint64_t ptx_function_address(const PtxFunction *function);
+/* The functions with a body that a call may reach. */
+PtxCallees ptx_callees(const PtxTranslation *translation, const PtxInstruction *call, Arena *arena);
+/* What CUDA provides under the name of a function that has no body. */
+PtxService ptx_service_of(const PtxTranslation *translation, const PtxFunction *function);
+/* Reports each call to a function that has no body and is no service. Returns whether there was none. */
+bool ptx_check_callees(const PtxTranslation *translation, const PtxFunction *caller,
+                       Diagnostics *diagnostics);
 
 #endif

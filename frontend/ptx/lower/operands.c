@@ -81,6 +81,8 @@ IrValue *ptx_read(Lowering *lowering, const PtxOperand *operand)
         value = ir_read(builder, ptx_ir_register(lowering->translation, operand->reg));
     else if (operand->kind == PTX_SPECIAL)
         value = read_special(builder, operand);
+    else if (operand->kind == PTX_FUNCTION)
+        value = ptx_constant(lowering, type, ptx_function_address(operand->function));
     else if (operand->kind == PTX_VARIABLE)
         value = ptx_address_of(lowering, operand->variable, operand->bits, type);
     else

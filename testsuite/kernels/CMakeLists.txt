@@ -23,17 +23,25 @@ file(GLOB groups CONFIGURE_DEPENDS cases/*.py)
 foreach(file IN LISTS groups)
     cmake_path(GET file STEM group)
     add_kernel_test(${group} reference --reference)
-    set_tests_properties(kernels.${group}.reference PROPERTIES LABELS "compiler;reference")
+    set_tests_properties(kernels.${group}.reference PROPERTIES LABELS "compiler;reference"
+                                                               FIXTURES_SETUP interpreted_ptx)
     add_kernel_test(${group} device --one-variant)
     if(PTX2CL_OCLGRIND)
         add_kernel_test(${group} oclgrind --oclgrind ${PTX2CL_OCLGRIND})
-        # A device chosen for the other tests does not exist inside the simulator.
-        set_tests_properties(kernels.${group}.oclgrind PROPERTIES ENVIRONMENT PTX2CL_DEVICE=Oclgrind)
+        # A device chosen for the other tests does not exist inside the simulator, which is also too slow for
+        # whole sweeps.
+        set_property(TEST kernels.${group}.oclgrind PROPERTY ENVIRONMENT PTX2CL_DEVICE=Oclgrind BLOCK_STEP=5)
     endif()
 endforeach()
 if(NOT PTX2CL_OCLGRIND)
     add_skipped_test(kernels.oclgrind Oclgrind)
 endif()
+
+# The tests on the interpreter leave the PTX that they ran in their folders.
+add_executable(kernels_coverage coverage.c)
+target_link_libraries(kernels_coverage PRIVATE ir_test_tools ptx2cl_frontend)
+add_test(NAME kernels.coverage COMMAND sh -c [["$0" *.reference/*.ptx]] $<TARGET_FILE:kernels_coverage>)
+set_tests_properties(kernels.coverage PROPERTIES LABELS compiler FIXTURES_REQUIRED interpreted_ptx)
 
 # PoCL can take over a minute to build a thread form with barriers in a tangle of branches.
 set_property(TEST kernels.random_programs.device APPEND PROPERTY ENVIRONMENT SEEDS=0:4)

@@ -73,6 +73,8 @@ def main() -> int:
     written = set()
     outcomes = Counter()
     for case, source in selected(options):
+        if runner and not runner.accepts(case, source):
+            continue
         module = options.folder.resolve() / f"{source.stem}.{source.variant}.ptx"
         try:
             if source not in written:
@@ -84,7 +86,7 @@ def main() -> int:
             continue
         if runner is None:
             outcomes["prepared"] += 1
-        elif runner.accepts(case, source):
+        else:
             outcomes.update(run(runner, case, source, module))
 
     print(", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()) or "no case matches")

@@ -5,20 +5,19 @@ from functools import partial
 from itertools import product
 
 from harness.arithmetic import (
-    FORMATS,
     ROUNDINGS,
     clamp_to_unit,
     flush,
-    limits,
     rounded,
     saturate,
     to_integer,
     to_whole,
-    width,
     wrap,
 )
-from harness.batch import MODERN, SM13_32, SM13_64, SM60_64, Instruction, batch
+from harness.batch import CURRENT, MODERN, SM13_32, SM13_64, SM60_64, Instruction, batch
 from harness.case import Case
+from harness.formats import limits, width
+from harness.opcodes import conversion, spellings
 
 INTEGERS = [f"{sign}{bits}" for bits in (8, 16, 32, 64) for sign in "su"]
 
@@ -64,7 +63,7 @@ def to_float(kind: str, rounding: str, sources: list[str]) -> Iterator[Instructi
 
 
 def with_floats(flushes: bool) -> Iterator[Instruction]:
-    for kind in FORMATS:
+    for kind in ("f32", "f64"):
         yield from from_float(kind, "rz", INTEGERS, flushes)
         for rounding in ("rn", "rm", "rp"):
             yield from from_float(kind, rounding, ["s32", "u64"], flushes)
@@ -80,9 +79,29 @@ def directed_to_float() -> Iterator[Instruction]:
         yield from to_float("f64", rounding, ["s64", "u64"])
 
 
+def with_modifiers() -> list[str]:
+    return spellings(
+        "cvt.rz|rm|rp.f32.u64|s16",
+        "cvt.rm.f64.s32",
+        "cvt.rn.f32|f64.s8|u8",
+        "cvt.rn.sat.f32|f64.s32",
+        "cvt.rn|rz|rm|rp.ftz.f32.f64",
+        "cvt.rn|rp.sat.f32.f64",
+        "cvt.ftz|sat.f64.f32",
+        "cvt.ftz.sat?.f32.f32",
+        "cvt.rni?.sat.f64.f64",
+        "cvt.rmi|rpi.ftz.f32|s32|s64.f32",
+        "cvt.rni.sat.u8|s16.f32",
+        "cvt.rpi.u32|s64.f32|f64",
+        "cvt.sat.u8|s8|u16.s16",
+        "cvt.sat.u32.s8",
+    )
+
+
 def cases() -> Iterator[Case]:
     integers = [one for pair in product(INTEGERS, repeat=2) for one in between_integers(*pair)]
     yield batch("between_integers", (SM13_32, SM60_64), [*integers, *other_holders()])
     yield batch("flushed_with_floats", (SM13_64,), list(with_floats(flushes=True)))
     yield batch("with_floats", MODERN, list(with_floats(flushes=False)))
     yield batch("directed_to_float", (SM60_64,), list(directed_to_float()))
+    yield batch("with_modifiers", CURRENT[:1], list(map(conversion, with_modifiers())))

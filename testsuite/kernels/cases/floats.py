@@ -4,39 +4,13 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
-from harness.arithmetic import FORMATS, clamp_to_unit, flush, flushing, real, rounded, selecting, summed
-from harness.batch import LEGACY, MODERN, SM13_32, SM13_64, SM60_64, Instruction, batch, comparisons
+from harness.arithmetic import clamp_to_unit, flush, flushing, operation, selecting
+from harness.batch import CURRENT, LEGACY, MODERN, SM13_32, SM13_64, SM60_64, SM100, Instruction, batch
 from harness.case import Case
+from harness.formats import FORMATS
+from harness.opcodes import approximate, comparison, comparisons, exact, extreme, keeping, signed, spellings
 
-TERMS = {
-    "add": lambda a, b: (a, b),
-    "sub": lambda a, b: (a, -b),
-    "mul": lambda a, b: (a * b,),
-    "div": lambda a, b: (a / b,),
-    "rcp": lambda a: (1 / a,),
-    "mad": lambda a, b, c: (a * b, c),
-    "fma": lambda a, b, c: (a * b, c),
-}
 ULP = 2.0**-23
-
-
-def keeping(function: Callable) -> Callable:
-    return function
-
-
-def exact(opcode: str, prepare: Callable = keeping) -> Instruction:
-    """An instruction that rounds once, such as add.rm.f64."""
-    name, *modifiers, kind = opcode.split(".")
-    rounding = next((word for word in modifiers if word[0] == "r"), "rn")
-    signature = " ".join([kind] * (TERMS[name].__code__.co_argcount + 1))
-    return Instruction(opcode, signature, prepare(summed(TERMS[name], kind, rounding)))
-
-
-def square_root(kind: str) -> Instruction:
-    # A double holds enough bits that rounding a second time gives the correctly rounded float.
-    return Instruction(f"sqrt.rn.{kind}", f"{kind} {kind}", lambda a: rounded(real(np.sqrt)(a), kind))
 
 
 def common(kind: str, prepare: Callable = keeping) -> Iterator[Instruction]:
@@ -79,46 +53,66 @@ def common(kind: str, prepare: Callable = keeping) -> Iterator[Instruction]:
 
 
 def singles(prepare: Callable) -> Iterator[Instruction]:
-    multiply, is_positive = summed(TERMS["mul"], "f32"), prepare(lambda c: c >= 0)
+    multiply, is_positive = operation("mul", "f32"), prepare(lambda c: c >= 0)
     yield from common("f32", prepare)
     yield Instruction("mul.sat.f32", "f32 f32 f32", prepare(lambda a, b: clamp_to_unit(multiply(a, b))))
     yield Instruction("slct.s32.f32", "s32 s32 s32 f32", lambda a, b, c: a if is_positive(c) else b)
     yield Instruction("set.gtu.f32.f32", "f32 f32 f32", prepare(lambda a, b: float(not a <= b)))
 
 
-def approximations(prepare: Callable) -> Iterator[Instruction]:
-    """Each within the error that the manual states, on the range for which it states it."""
-    normal, greatest = FORMATS["f32"].least_normal, FORMATS["f32"].greatest
-
-    def approximate(opcode: str, function: Callable, domain: Callable, **error: float) -> Instruction:
-        def value(*operands: float) -> float | None:
-            result = real(function)(*operands)
-            is_marginal = 0 < abs(result) < 2 * normal or greatest / 2 < abs(result) < math.inf
-            return rounded(result, "f32") if domain(*operands) and not is_marginal else None
-
-        signature = " ".join(["f32"] * (domain.__code__.co_argcount + 1))
-        return Instruction(opcode, signature, prepare(value), **error)
+def approximations(prepare: Callable = keeping, ftz: str = "") -> Iterator[Instruction]:
+    def single(name: str, *domain: Callable, **error: float) -> Instruction:
+        return approximate(f"{name}{ftz}.f32", *domain, prepare=prepare, **error)
 
     def is_angle(a: float) -> bool:
         return abs(a) <= math.pi or not math.isfinite(a)
 
-    yield approximate("div.full.f32", np.divide, lambda a, b: True, relative=2.5 * ULP)
-    yield approximate(
-        "div.approx.f32", np.divide, lambda a, b: normal <= abs(b) <= 2.0**126, relative=2.5 * ULP
-    )
-    yield approximate("rcp.approx.f32", np.reciprocal, lambda a: True, relative=1.5 * ULP)
-    yield approximate("sqrt.approx.f32", np.sqrt, lambda a: True, relative=1.5 * ULP)
-    yield approximate("rsqrt.approx.f32", lambda a: 1 / np.sqrt(a), lambda a: True, relative=2 * ULP)
-    yield approximate("ex2.approx.f32", np.exp2, lambda a: True, relative=2.5 * ULP)
-    yield approximate("lg2.approx.f32", np.log2, lambda a: True, relative=2 * ULP, absolute=2 * ULP)
-    yield approximate("sin.approx.f32", np.sin, is_angle, absolute=2.0**-20.5)
-    yield approximate("cos.approx.f32", np.cos, is_angle, absolute=2.0**-20.5)
+    yield single("div.full", relative=2.5 * ULP)
+    yield single("div.approx", lambda a, b: 2.0**-126 <= abs(b) <= 2.0**126, relative=2.5 * ULP)
+    yield single("rcp.approx", relative=1.5 * ULP)
+    yield single("sqrt.approx", relative=1.5 * ULP)
+    yield single("rsqrt.approx", relative=2 * ULP)
+    yield single("ex2.approx", relative=2.5 * ULP)
+    yield single("lg2.approx", relative=2 * ULP, absolute=2 * ULP)
+    yield single("sin.approx", is_angle, absolute=2.0**-20.5)
+    yield single("cos.approx", is_angle, absolute=2.0**-20.5)
 
 
 def doubles() -> Iterator[Instruction]:
     yield from common("f64")
-    yield from (exact("div.rn.f64"), exact("rcp.rn.f64"), square_root("f64"))
-    yield Instruction("rsqrt.approx.f64", "f64 f64", real(lambda a: 1 / np.sqrt(a)), relative=2 * ULP)
+    yield from map(exact, spellings("div|rcp|sqrt.rn.f64"))
+    yield approximate("rsqrt.approx.f64", relative=2 * ULP)
+
+
+def classes(kind: str) -> Iterator[Instruction]:
+    normal = FORMATS[kind].least_normal
+    tests = {
+        "finite": math.isfinite,
+        "infinite": math.isinf,
+        "number": lambda a: not math.isnan(a),
+        "notanumber": math.isnan,
+        "normal": lambda a: a == 0 or normal <= abs(a) < math.inf,
+        "subnormal": lambda a: 0 < abs(a) < normal,
+    }
+    for name, holds in tests.items():
+        yield Instruction(f"testp.{name}.{kind} %p, %a; selp.s32 %d, 1, 0, %p", f"s32 {kind}", holds)
+    yield Instruction(f"copysign.{kind}", f"{kind} {kind} {kind}", lambda a, b: math.copysign(b, a))
+
+
+def variants() -> Iterator[Instruction]:
+    yield from (one for kind in ("f32", "f64") for one in classes(kind))
+    yield from map(signed, spellings("abs|neg.ftz.f32"))
+    yield from map(extreme, spellings("min|max.ftz?.NaN?.xorsign.abs.f32", "min|max.ftz|NaN.f32"))
+    combined = ("setp.lt|geu.and|or|xor.f32", "setp.ne.ftz?.f32", "setp.gtu.or.f64", "set.le.and|xor.f32.f64")
+    yield from map(comparison, spellings(*combined, "set.equ.or.ftz.s32.f32"))
+    yield Instruction("slct.ftz.s32.f32", "s32 s32 s32 f32", lambda a, b, c: a if flush(c) >= 0 else b)
+
+
+def flushed_approximations() -> Iterator[Instruction]:
+    yield from approximations(ftz=".ftz")
+    yield approximate("tanh.approx.f32", relative=2.0**-11)
+    # These read and write only the upper word, which has 20 bits of fraction.
+    yield from (approximate(f"{name}.approx.ftz.f64", relative=2.0**-18) for name in ("rcp", "rsqrt"))
 
 
 def cases() -> Iterator[Case]:
@@ -126,7 +120,7 @@ def cases() -> Iterator[Case]:
         "flushed_singles", LEGACY, [*singles(flushing), exact("mad.f32", flushing), *approximations(flushing)]
     )
 
-    correctly_rounded = [*map(exact, ("fma.rn.f32", "div.rn.f32", "rcp.rn.f32")), square_root("f32")]
+    correctly_rounded = map(exact, spellings("fma|div|rcp|sqrt.rn.f32"))
     yield batch("singles", MODERN, [*singles(keeping), *correctly_rounded, *approximations(keeping)])
     yield batch("doubles", (SM13_32, SM60_64), [*doubles(), exact("mad.rn.f64")])
 
@@ -138,3 +132,9 @@ def cases() -> Iterator[Case]:
 
     directed = [f"{name}.{rounding}.f64" for name in ("add", "mul", "mad") for rounding in ("rm", "rp", "rz")]
     yield batch("directed_doubles", (SM13_64,), list(map(exact, directed)))
+
+    yield batch("variants", CURRENT[:1], list(variants()))
+    yield batch("flushed_approximations", CURRENT[1:], list(flushed_approximations()))
+    yield batch(
+        "extremes_of_three", (SM100,), [extreme(one, 3) for one in spellings("min|max.ftz|NaN?.abs?.f32")]
+    )

@@ -1,11 +1,16 @@
 """Integer instructions on edge values."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import product
 
-from harness.arithmetic import saturate, width, wrap
-from harness.batch import LEGACY, MODERN, SM13_32, SM60_64, Instruction, batch, comparisons
+from harness.arithmetic import by_lane, parts, saturate, then, wrap
+from harness.batch import CURRENT, LEGACY, SM13_32, SM60_64, Instruction, batch
 from harness.case import Case
+from harness.formats import width
+from harness.opcodes import comparison, comparisons, spellings
+
+INTEGERS = [f"{sign}{bits}" for bits in (16, 32, 64) for sign in "su"]
 
 
 def quotient(a: int, b: int) -> int | None:
@@ -103,38 +108,100 @@ def predicates() -> Iterator[Instruction]:
     yield Instruction("add.sat.s32", "s32 s32 s32", lambda a, b: saturate(a + b, "s32"))
 
 
-def bit_field(value: int, start: int, length: int, sign: str) -> int:
-    start, length = start & 0xFF, length & 0xFF
-    return wrap(value >> start, f"{sign}{length}") if length else 0
-
-
-def permuted(a: int, b: int, selectors: int) -> int:
-    source = (b << 32 | a).to_bytes(8, "little")
-    nibbles = [selectors >> shift & 15 for shift in (0, 4, 8, 12)]
-    picked = [source[n] if n < 8 else 0xFF * (source[n - 8] >> 7) for n in nibbles]
-    return int.from_bytes(bytes(picked), "little")
-
-
-def bit_operations() -> Iterator[Instruction]:
-    """Those that Clang makes of ordinary shifts, masks and built-in functions."""
-    for bits in (32, 64):
-        kind = f"u{bits}"
-        yield Instruction(f"popc.b{bits}", f"u32 {kind}", int.bit_count)
-        yield Instruction(f"clz.b{bits}", f"u32 {kind}", lambda a, bits=bits: bits - a.bit_length())
-        yield Instruction(f"brev.b{bits}", f"{kind} {kind}", lambda a, n=bits: int(f"{a:0{n}b}"[::-1], 2))
-    for kind in ("u32", "s32"):
-        yield Instruction(f"bfe.{kind}", f"{kind} {kind} u32 u32", lambda *x, k=kind: bit_field(*x, k[0]))
-    ternary = "u32 u32 u32 u32"
-    yield Instruction("bfe.s64 %d, %a, 30, 9", "s64 s64", lambda a: bit_field(a, 30, 9, "s"))
-    yield Instruction("bfi.b32 %d, %a, %b, 8, 8", "u32 u32 u32", lambda a, b: b & ~0xFF00 | a << 8 & 0xFF00)
-    yield Instruction("prmt.b32", ternary, permuted)
-    yield Instruction("shf.l.wrap.b32", ternary, lambda a, b, c: (b << 32 | a) << c % 32 >> 32)
-    yield Instruction("shf.r.clamp.b32", ternary, lambda a, b, c: (b << 32 | a) >> min(c, 32))
-    yield Instruction("mov.b64 %d, {%a, %b}", "u64 u32 u32", lambda a, b: b << 32 | a)
-    yield Instruction("mov.b32 %d, {%a, %b}", "u32 u16 u16", lambda a, b: b << 16 | a)
+def sums_of_products() -> Iterator[Instruction]:
+    for sign in "su":
+        kind = f"{sign}32"
+        for half, shift in (("lo", 0), ("hi", 16)):
+            yield Instruction(
+                f"mad24.{half}.{kind}",
+                " ".join([kind] * 4),
+                lambda a, b, c, k=f"{sign}24", n=shift: (wrap(a, k) * wrap(b, k) >> n) + c,
+            )
+    for kind in INTEGERS:
+        signature, bits = " ".join([kind] * 4), width(kind)
+        yield Instruction(f"mad.hi.{kind}", signature, lambda a, b, c, n=bits: (a * b >> n) + c)
+        yield Instruction(f"sad.{kind}", signature, lambda a, b, c: abs(a - b) + c)
+    words = "s32 s32 s32 s32"
+    yield Instruction("mad.hi.sat.s32", words, lambda a, b, c: saturate((a * b >> 32) + c, "s32"))
     yield Instruction(
-        "{ .reg .b32 low; mov.b64 {low, %d}, %a; } not.b32 %d, %d", "u32 u64", lambda a: ~a >> 32
+        "mad24.hi.sat.s32",
+        words,
+        lambda a, b, c: saturate((wrap(a, "s24") * wrap(b, "s24") >> 16) + c, "s32"),
     )
+    yield Instruction("sub.sat.s32", "s32 s32 s32", lambda a, b: saturate(a - b, "s32"))
+
+
+def dot_products(first: str, second: str) -> Iterator[Instruction]:
+    def dot(bits: int, skipped: int) -> Callable:
+        def value(a: int, b: int, c: int) -> int:
+            left, right = parts(a, f"{first}{bits}", 32 // bits), parts(b, f"{second}8", 4)[skipped:]
+            return c + sum(map(operator.mul, left, right))
+
+        return value
+
+    for name, function in (("dp4a", dot(8, 0)), ("dp2a.lo", dot(16, 0)), ("dp2a.hi", dot(16, 2))):
+        yield Instruction(f"{name}.{first}32.{second}32", "u32 u32 u32 u32", function)
+
+
+def packed() -> Iterator[Instruction]:
+    for kind in ("s16x2", "u16x2"):
+        for name, function in (("add", operator.add), ("min", min), ("max", max)):
+            yield Instruction(f"{name}.{kind}", f"{kind} {kind} {kind}", by_lane(function))
+    for name, choose in (("min", min), ("max", max)):
+        rectified = then(choose, lambda value: max(value, 0))
+        yield Instruction(f"{name}.relu.s32", "s32 s32 s32", rectified)
+        yield Instruction(f"{name}.relu.s16x2", "s16x2 s16x2 s16x2", by_lane(rectified))
+
+
+def carry_chain(kind: str, *opcodes: str) -> Instruction:
+    """Each link works on other operands, and the last one's sum is the result."""
+    bits = width(kind)
+    orders = ["abc", "cba", "bca"]
+
+    def value(*operands: int) -> int:
+        named, carry = dict(zip("abc", operands, strict=True)), 0
+        for opcode, order in zip(opcodes, orders, strict=False):
+            name, *words = opcode.split(".")
+            x, y, z = (named[letter] for letter in order)
+            if name.startswith("mad"):
+                x, y = x * y >> bits * ("hi" in words), z
+            sign = -1 if name.startswith("sub") else 1
+            total = x % 2**bits + sign * (y % 2**bits + carry * name.endswith("c"))
+            carry = int(not 0 <= total < 2**bits) if "cc" in words else carry
+        return total
+
+    links = []
+    for opcode, order in zip(opcodes, orders, strict=False):
+        operands = order if opcode.startswith("mad") else order[:2]
+        links.append(f"{opcode}.{kind} %d, " + ", ".join(f"%{letter}" for letter in operands))
+    return Instruction("; ".join(links), " ".join([kind] * 4), value)
+
+
+def carry_chains() -> Iterator[Instruction]:
+    chains = ["add.cc", "add.cc addc.cc", "add.cc addc.cc addc", "add.cc addc addc"]
+    chains += ["sub.cc", "sub.cc subc.cc", "sub.cc subc.cc subc"]
+    chains += ["mad.hi.cc madc.lo", "mad.lo.cc madc.hi.cc addc", "add.cc madc.lo.cc madc.hi"]
+    for kind in ("u32", "s64"):
+        yield from (carry_chain(kind, *chain.split()) for chain in chains)
+    for kind in ("s32", "u64"):
+        yield from (carry_chain(kind, *chain.split()) for chain in (chains[2], *chains[-4:]))
+
+    # The flag is the thread's own, and it outlives a branch and a link that a guard skips.
+    start = "setp.lt.u32 %p, %a, %c; add.cc.u32 %d, %a, %b"
+    for middle in (
+        "@%p add.cc.u32 %d, %b, %c",
+        "{ @!%p bra skip; add.cc.u32 %d, %b, %c; skip: mov.u32 %d, 0; } mov.u32 %d, 0",
+    ):
+        yield Instruction(
+            f"{start}; {middle}; addc.u32 %d, 0, 0", "u32 u32 u32 u32", lambda a, b, c: b + max(a, c) >> 32
+        )
+
+
+def combined_comparisons() -> Iterator[Instruction]:
+    patterns = ("setp.eq|ne.b16|b64", "setp.le.and|or|xor.s64", "set.gt.and|or|xor.u32.u16", "set.ne.f32.b32")
+    yield from map(comparison, spellings(*patterns, "setp.lo|ls|hi|hs.u64"))
+    for bits in (16, 32, 64):
+        yield Instruction(f"cnot.b{bits}", f"u{bits} u{bits}", operator.not_)
 
 
 def cases() -> Iterator[Case]:
@@ -147,4 +214,7 @@ def cases() -> Iterator[Case]:
         "immediates", mixed, [one for kind in ("s16", "s32", "u32", "s64") for one in immediates(kind)]
     )
     yield batch("predicates", mixed, [*predicates(), *products_of_24_bits("s"), *products_of_24_bits("u")])
-    yield batch("bits", MODERN, list(bit_operations()))
+    dots = [one for signs in product("su", repeat=2) for one in dot_products(*signs)]
+    yield batch("products", CURRENT[:1], [*sums_of_products(), *dots])
+    yield batch("carries", CURRENT[1:], list(carry_chains()))
+    yield batch("packed_or_combined", CURRENT[:1], [*packed(), *combined_comparisons()])

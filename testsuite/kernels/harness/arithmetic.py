@@ -1,43 +1,34 @@
-"""What the PTX manual says that instructions compute, in exact arithmetic.
+"""What the PTX manual says that arithmetic computes. Integers are exact, and MPFR does all rounding.
 
-A type is named as in PTX. Values are Python ints and floats. None is a result that PTX leaves open.
+None is a result that PTX leaves open.
 """
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
-import numpy as np
+import gmpy2
 
-ROUNDINGS = {"rn": round, "rz": math.trunc, "rm": math.floor, "rp": math.ceil}
+from harness.formats import FORMATS, limits, width
 
-
-class Format(NamedTuple):
-    precision: int
-    least_normal: float
-    greatest: float
-
-
-FORMATS = {
-    "f32": Format(24, 2.0**-126, float(np.finfo(np.float32).max)),
-    "f64": Format(53, 2.0**-1022, float(np.finfo(np.float64).max)),
+ROUNDINGS = {"rn": gmpy2.RoundToNearest, "rz": gmpy2.RoundToZero, "rm": gmpy2.RoundDown, "rp": gmpy2.RoundUp}
+# MPFR's function for each instruction, and the number of operands.
+OPERATIONS = {
+    "add": (gmpy2.add, 2),
+    "sub": (gmpy2.sub, 2),
+    "mul": (gmpy2.mul, 2),
+    "div": (gmpy2.div, 2),
+    "mad": (gmpy2.fma, 3),
+    "fma": (gmpy2.fma, 3),
+    "rcp": (partial(gmpy2.div, 1), 1),
+    "sqrt": (gmpy2.sqrt, 1),
+    "rsqrt": (lambda a: gmpy2.copy_sign(gmpy2.rec_sqrt(a), a), 1),
+    "sin": (gmpy2.sin, 1),
+    "cos": (gmpy2.cos, 1),
+    "tanh": (gmpy2.tanh, 1),
+    "lg2": (gmpy2.log2, 1),
+    "ex2": (gmpy2.exp2, 1),
 }
-
-
-def width(kind: str) -> int:
-    return int(kind[1:])
-
-
-def dtype(kind: str) -> np.dtype:
-    return np.dtype({"s": "int", "u": "uint", "f": "float"}[kind[0]] + kind[1:])
-
-
-@cache
-def limits(kind: str) -> tuple[int, int]:
-    least = -(2 ** (width(kind) - 1)) if kind[0] == "s" else 0
-    return least, least + 2 ** width(kind) - 1
 
 
 def wrap(value: int, kind: str) -> int:
@@ -50,75 +41,76 @@ def saturate(value: float, kind: str) -> int:
     return min(max(value, least), greatest)
 
 
-def rounded(exact: Fraction | float, kind: str, rounding: str = "rn") -> float:
-    """The float that a number rounds to. Zeros, infinities and NaN stay as they are."""
-    if exact == 0 or (isinstance(exact, float) and not math.isfinite(exact)):
-        return float(exact)
-    precision, least_normal, greatest = FORMATS[kind]
-    exact = Fraction(exact)
-    magnitude = max(abs(exact), Fraction(least_normal))
-    exponent = magnitude.numerator.bit_length() - magnitude.denominator.bit_length()
-    if Fraction(2) ** exponent > magnitude:
-        exponent -= 1
-    unit = Fraction(2) ** (exponent - precision + 1)
-    result = abs(ROUNDINGS[rounding](exact / unit) * unit)
-    if result > greatest:
-        result = math.inf if rounding in ("rn", "rp" if exact > 0 else "rm") else greatest
-    return float(result) if exact > 0 else -float(result)
+def parts(value: int, kind: str, count: int) -> list[int]:
+    """The fields of an integer from the low end, each read as the type."""
+    return [wrap(value >> index * width(kind), kind) for index in range(count)]
 
 
-def summed(terms: Callable, kind: str, rounding: str = "rn") -> Callable:
-    """An operation that rounds once. `terms` gives what it adds up, such as (a * b, c)."""
-
-    def operation(*operands: float) -> float:
-        # With finite magnitudes set to 1, floats give each term's sign and any infinity or NaN.
-        units = [np.float64(math.copysign(1, x) if x and math.isfinite(x) else x) for x in operands]
-        with np.errstate(all="ignore"):
-            signs = terms(*units)
-            outline = float(sum(signs[1:], signs[0]))
-        if not all(map(math.isfinite, (outline, *operands))):
-            return outline
-        if exact := sum(terms(*map(Fraction, operands))):
-            return rounded(exact, kind, rounding)
-        negative = any if rounding == "rm" else all
-        return -0.0 if negative(np.signbit(signs)) else 0.0
-
-    return operation
+def joined(fields: list[int], bits: int) -> int:
+    return sum(field % 2**bits << index * bits for index, field in enumerate(fields))
 
 
-def real(function: Callable) -> Callable:
-    """A NumPy function in double precision, with IEEE results in place of exceptions."""
-
-    def operation(*operands: float) -> float:
-        with np.errstate(all="ignore"):
-            return float(function(*map(np.float64, operands)))
-
-    return operation
+@cache
+def context(kind: str, rounding: str):
+    _, precision, least_normal, greatest = FORMATS[kind]
+    exponents = {"emin": math.frexp(least_normal)[1] - precision + 1, "emax": math.frexp(greatest)[1]}
+    return gmpy2.context(precision=precision, round=ROUNDINGS[rounding], subnormalize=True, **exponents)
 
 
-def flush(value):
-    """Replaces a single-precision subnormal by the zero of its sign."""
-    is_tiny = isinstance(value, float) and abs(value) < FORMATS["f32"].least_normal
+def computed(function: Callable, kind: str, rounding: str, *operands: int | float) -> float:
+    """Makes the context current, because gmpy2 2.1 divides in the current one whichever is asked."""
+    usual, numbers = gmpy2.get_context(), [gmpy2.mpfr(x, 128) for x in operands]
+    gmpy2.set_context(context(kind, rounding))
+    result = function(*numbers)
+    gmpy2.set_context(usual)
+    return float(result)
+
+
+def operation(name: str, kind: str, rounding: str = "rn") -> Callable:
+    """An instruction's exact result on floats, rounded once."""
+    return partial(computed, OPERATIONS[name][0], kind, rounding)
+
+
+def rounded(value: int | float, kind: str, rounding: str = "rn") -> float:
+    if rounding == "rna":
+        # MPFR lacks this mode. The next double breaks a tie and changes nothing else in a narrower source.
+        return rounded(value * (1 + 2.0**-52), kind)
+    return computed(gmpy2.mul, kind, rounding, value, 1)
+
+
+def to_whole(value: float, rounding: str) -> float:
+    return computed(gmpy2.rint, "f64", rounding, value)
+
+
+def to_integer(value: float, kind: str, source: str, rounding: str) -> int:
+    if math.isnan(value):
+        return wrap(2 ** (width(kind) - 1), kind) if 64 in (width(kind), width(source)) else 0
+    return int(saturate(to_whole(value, rounding), kind))
+
+
+def flush(value, kind: str = "f32"):
+    """Replaces a subnormal by the zero of its sign."""
+    is_tiny = isinstance(value, float) and abs(value) < FORMATS[kind].least_normal
     return math.copysign(0.0, value) if is_tiny else value
 
 
-def flushing(function: Callable) -> Callable:
-    def operation(*operands):
-        result = function(*map(flush, operands))
-        # PTX does not say whether a result that rounds up to the least normal number counts as subnormal.
-        return None if result and abs(result) == FORMATS["f32"].least_normal else flush(result)
+def flush_result(value, kind: str = "f32"):
+    """PTX does not say whether a result that rounds up to the least normal number counts as subnormal."""
+    return None if value and abs(value) == FORMATS[kind].least_normal else flush(value, kind)
 
-    return operation
+
+def flushing(function: Callable, kind: str = "f32") -> Callable:
+    return lambda *operands: flush_result(function(*[flush(x, kind) for x in operands]), kind)
 
 
 def selecting(choose: Callable) -> Callable:
     """min or max, where a NaN loses to a number and -0 is less than +0."""
 
-    def operation(*operands: float) -> float:
+    def select(*operands: float) -> float:
         numbers = [x for x in operands if not math.isnan(x)]
         return choose(numbers, key=lambda x: (x, math.copysign(1, x)), default=math.nan)
 
-    return operation
+    return select
 
 
 def clamp_to_unit(value: float) -> float:
@@ -126,11 +118,14 @@ def clamp_to_unit(value: float) -> float:
     return min(value, 1.0) if value > 0 else 0.0
 
 
-def to_whole(value: float, rounding: str) -> float:
-    return math.copysign(ROUNDINGS[rounding](value), value) if math.isfinite(value) else value
+def rectify(value: float) -> float | None:
+    """The .relu modifier. PTX does not say whether -0 counts as negative."""
+    return 0.0 if value < 0 else None if value == 0 and math.copysign(1, value) < 0 else value
 
 
-def to_integer(value: float, kind: str, source: str, rounding: str) -> int:
-    if math.isnan(value):
-        return wrap(2 ** (width(kind) - 1), kind) if 64 in (width(kind), width(source)) else 0
-    return int(saturate(to_whole(value, rounding), kind))
+def then(function: Callable, after: Callable) -> Callable:
+    return lambda *operands: None if (result := function(*operands)) is None else after(result)
+
+
+def by_lane(function: Callable) -> Callable:
+    return lambda *operands: tuple(map(function, *operands))

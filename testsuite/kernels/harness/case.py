@@ -29,6 +29,8 @@ class Buffer:
     describe: Callable[[tuple[int, ...]], str] = str
     # Bytes on each side that the kernel must leave alone.
     guard: int = GUARD_BYTES
+    # Turns the elements into the numbers that `after` holds, where NumPy lacks their type.
+    decode: Callable[[np.ndarray], np.ndarray] = np.asarray
 
     def __add__(self, offset: int) -> "Pointer":
         return Pointer(self, offset)
@@ -44,7 +46,8 @@ class Buffer:
         if image[: self.guard] + image[end:] != bytes([GUARD_BYTE]) * 2 * self.guard:
             yield "the guard bytes were overwritten"
         actual = np.frombuffer(image[self.guard : end], self.before.dtype).reshape(self.before.shape)
-        after = self.before if self.after is None else self.after
+        actual = self.decode(actual)
+        after = self.decode(self.before) if self.after is None else self.after
         expected = np.ma.getdata(after).astype(actual.dtype)
         if self.any_order:
             actual, expected = np.sort(actual), np.sort(expected)

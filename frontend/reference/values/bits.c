@@ -1,4 +1,4 @@
-/* Logic, shifts and bit fields. Where the manual defines a result bit by bit, so does this file. */
+/* Logic, shifts and bit fields. */
 #include "frontend/reference/values/families.h"
 
 static uint64_t shift_right(PtxType type, uint64_t value, uint64_t count)
@@ -6,11 +6,6 @@ static uint64_t shift_right(PtxType type, uint64_t value, uint64_t count)
     if (ptx_is_signed(type))
         return (uint64_t)shift_signed((int64_t)extend_as(type, value), count < 63 ? (unsigned)count : 63);
     return count < 64 ? value >> count : 0;
-}
-
-static uint64_t limit_count(const PtxOpcode *opcode, uint64_t count)
-{
-    return opcode->clamps && count > 31 ? 32 : count % 32;
 }
 
 static uint64_t funnel_shift(const PtxOpcode *opcode, uint64_t low, uint64_t high, uint64_t count)
@@ -51,16 +46,78 @@ static uint64_t reverse(uint64_t value, unsigned width)
     return result;
 }
 
-static uint64_t permute(uint64_t bytes, uint64_t selectors)
+/* Which of the eight bytes goes to `place`. With 8 added, its sign fills the place instead. */
+static unsigned choose_byte(PtxPermutation mode, uint64_t selectors, unsigned place)
+{
+    unsigned start = selectors & 3;
+    switch (mode) {
+    case PTX_FORWARD_4:
+        return start + place;
+    case PTX_BACKWARD_4:
+        return (start - place) & 7;
+    case PTX_REPLICATE_8:
+        return start;
+    case PTX_EDGE_CLAMP_LEFT:
+        return place > start ? place : start;
+    case PTX_EDGE_CLAMP_RIGHT:
+        return place < start ? place : start;
+    case PTX_REPLICATE_16:
+        return start % 2 * 2 + place % 2;
+    default:
+        return selectors >> 4 * place & 15;
+    }
+}
+
+static uint64_t permute(PtxPermutation mode, uint64_t bytes, uint64_t selectors)
 {
     uint64_t result = 0;
-    for (unsigned i = 0; i < 4; i++) {
-        uint64_t selector = selectors >> 4 * i, byte = bytes >> 8 * (selector & 7) & 0xff;
-        if (selector & 8)
+    for (unsigned place = 0; place < 4; place++) {
+        unsigned choice = choose_byte(mode, selectors, place);
+        uint64_t byte = bytes >> 8 * (choice & 7) & 0xff;
+        if (choice & 8)
             byte = byte >> 7 ? 0xff : 0;
-        result |= byte << 8 * i;
+        result |= byte << 8 * place;
     }
     return result;
+}
+
+/* The highest bit that is not a copy of the sign. */
+static uint64_t find_top_bit(const PtxOpcode *opcode, uint64_t value)
+{
+    value = extend_as(opcode->type, value);
+    unsigned length = bit_length(ptx_is_signed(opcode->type) && value >> 63 ? ~value : value);
+    if (length == 0)
+        return UINT64_MAX;
+    return opcode->gives_shift ? type_width(opcode->type) - length : length - 1;
+}
+
+static uint64_t find_nth_bit(uint64_t mask, uint64_t position, int64_t offset)
+{
+    if (offset == 0)
+        return position < 32 && mask >> position & 1 ? position : UINT64_MAX;
+    int64_t direction = offset > 0 ? 1 : -1;
+    for (; position < 32; position += (uint64_t)direction) {
+        if (mask >> position & 1)
+            offset -= direction;
+        if (offset == 0)
+            return position;
+    }
+    return UINT64_MAX;
+}
+
+static bool look_up_logic(const Computation *computation)
+{
+    const uint64_t *sources = computation->sources;
+    uint64_t result = 0;
+    for (unsigned i = 0; i < 32; i++) {
+        uint64_t row = (sources[0] >> i & 1) << 2 | (sources[1] >> i & 1) << 1 | (sources[2] >> i & 1);
+        result |= (sources[3] >> row & 1) << i;
+    }
+    PtxCombination combination = computation->opcode->combination;
+    if (combination != PTX_COMBINE_NONE)
+        computation->results[1] =
+            combination == PTX_COMBINE_AND ? result && sources[4] : result || sources[4];
+    return give(computation, result);
 }
 
 bool compute_bits(const Computation *computation)
@@ -97,7 +154,17 @@ bool compute_bits(const Computation *computation)
     case PTX_BREV:
         return give(computation, reverse(a, type_width(type)));
     case PTX_PRMT:
-        return give(computation, permute(b << 32 | a, c));
+        return give(computation, permute(opcode->permutation, b << 32 | a, c));
+    case PTX_BFIND:
+        return give(computation, find_top_bit(opcode, a));
+    case PTX_FNS:
+        return give(computation, find_nth_bit(a, b, (int64_t)extend(c, 32, true)));
+    case PTX_BMSK:
+        return give(computation, low_ones(limit_count(opcode, b)) << limit_count(opcode, a));
+    case PTX_SZEXT:
+        return give(computation, extend(a, limit_count(opcode, b), ptx_is_signed(type)));
+    case PTX_LOP3:
+        return look_up_logic(computation);
     default:
         return false;
     }

@@ -21,20 +21,14 @@ bool order_satisfies(int order, PtxComparison comparison)
     }
 }
 
-static bool is_packed(PtxType type)
-{
-    return ptx_is_float(type) && type_width(type) > format_width(type_format(type));
-}
-
-/* `lane` picks a half of a packed type. */
+/* `lane` picks an element of a pair. */
 static bool holds(const PtxOpcode *opcode, PtxType type, uint64_t left, uint64_t right, unsigned lane)
 {
-    if (!ptx_is_float(type))
+    if (!ptx_is_float(ptx_element_type(type)))
         return order_satisfies(integer_order(type, left, right), opcode->comparison);
     Format format = type_format(type);
-    unsigned width = format_width(format);
-    left = float_flush(format, left >> lane * width & low_ones(width), opcode->flushes);
-    right = float_flush(format, right >> lane * width & low_ones(width), opcode->flushes);
+    left = float_flush(format, lane_of(type, left, lane), opcode->flushes);
+    right = float_flush(format, lane_of(type, right, lane), opcode->flushes);
     unsigned classes = float_class(format, left) | float_class(format, right);
     if (classes & PTX_NAN)
         return opcode->is_true_for_nan;
@@ -55,13 +49,13 @@ static bool combined(const Computation *computation, bool truth)
     }
 }
 
-/* The second predicate is the first's opposite, or for a packed type the comparison of the upper halves. */
+/* The second predicate is the first's opposite, or for a pair the comparison of the upper elements. */
 static bool set_predicates(const Computation *computation)
 {
     const PtxOpcode *opcode = computation->opcode;
     uint64_t left = computation->sources[0], right = computation->sources[1];
     bool first = holds(opcode, opcode->type, left, right, 0);
-    bool second = is_packed(opcode->type) ? holds(opcode, opcode->type, left, right, 1) : !first;
+    bool second = lane_count(opcode->type) > 1 ? holds(opcode, opcode->type, left, right, 1) : !first;
     computation->results[1] = combined(computation, second);
     return give(computation, combined(computation, first));
 }
@@ -70,8 +64,9 @@ static uint64_t set(const Computation *computation)
 {
     const PtxOpcode *opcode = computation->opcode;
     const uint64_t *sources = computation->sources;
-    unsigned lanes = is_packed(opcode->second_type) ? 2 : 1, width = type_width(opcode->type) / lanes;
-    uint64_t truth = ptx_is_float(opcode->type) ? format_one(type_format(opcode->type)) : low_ones(width);
+    unsigned lanes = lane_count(opcode->second_type), width = ptx_size(opcode->type) * 8 / lanes;
+    uint64_t truth = ptx_is_float(ptx_element_type(opcode->type)) ? format_one(type_format(opcode->type))
+                                                                  : low_ones(width);
     uint64_t result = 0;
     for (unsigned lane = 0; lane < lanes; lane++)
         if (combined(computation, holds(opcode, opcode->second_type, sources[0], sources[1], lane)))

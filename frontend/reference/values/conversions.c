@@ -10,7 +10,7 @@ static uint64_t flush(const PtxOpcode *opcode, PtxType type, uint64_t bits)
 static Number read_source(const PtxOpcode *opcode, uint64_t bits)
 {
     PtxType type = opcode->second_type;
-    if (ptx_is_float(type)) {
+    if (ptx_is_float(type) || lane_count(type) > 1) {
         Number number = number_decode(type_format(type), flush(opcode, type, bits));
         return opcode->rounds_to_whole ? number_round_to_whole(number, opcode->rounding) : number;
     }
@@ -48,7 +48,23 @@ static uint64_t to_float(const PtxOpcode *opcode, uint64_t bits)
 {
     Format format = type_format(opcode->type);
     bits = number_encode(format, read_source(opcode, bits), opcode->rounding);
-    return float_limit(opcode, format, flush(opcode, opcode->type, bits));
+    bits = float_limit(opcode, format, flush(opcode, opcode->type, bits));
+    /* tf32 lies in the upper bits of its word. */
+    return bits << (type_width(opcode->type) - format_width(format));
+}
+
+static uint64_t to_pair(const PtxOpcode *opcode, uint64_t upper, uint64_t lower)
+{
+    return to_float(opcode, upper) << type_width(opcode->type) | to_float(opcode, lower);
+}
+
+/* Shifts two saturated integers into `result` from below. */
+static uint64_t pack(const PtxOpcode *opcode, const uint64_t *sources, uint64_t result)
+{
+    for (size_t i = 0; i < 2; i++)
+        result =
+            result << type_width(opcode->type) | lane_of(opcode->type, to_integer(opcode, sources[i]), 0);
+    return result;
 }
 
 bool compute_conversion(const Computation *computation)
@@ -62,6 +78,15 @@ bool compute_conversion(const Computation *computation)
     case PTX_CVT_TO_FLOAT:
     case PTX_CVT_FLOAT:
         return give(computation, to_float(opcode, sources[0]));
+    case PTX_CVT_TO_PAIR:
+        return give(computation, to_pair(opcode, sources[0], sources[1]));
+    case PTX_CVT_PAIR:
+        return give(computation, to_pair(opcode, lane_of(opcode->second_type, sources[0], 1),
+                                         lane_of(opcode->second_type, sources[0], 0)));
+    case PTX_CVT_PACK:
+        return give(computation, pack(opcode, sources, 0));
+    case PTX_CVT_PACK_INTO:
+        return give(computation, pack(opcode, sources, sources[2]));
     default:
         return false;
     }

@@ -16,6 +16,7 @@ typedef struct Computation {
 
 bool compute_integer(const Computation *computation);
 bool compute_bits(const Computation *computation);
+bool compute_video(const Computation *computation);
 bool compute_float(const Computation *computation);
 bool compute_comparison(const Computation *computation);
 bool compute_conversion(const Computation *computation);
@@ -26,9 +27,27 @@ static inline bool give(const Computation *computation, uint64_t result)
     return true;
 }
 
+/* For a pair, that of each element. */
 static inline unsigned type_width(PtxType type)
 {
-    return ptx_size(type) * 8;
+    return ptx_types[type].bits;
+}
+
+static inline unsigned lane_count(PtxType type)
+{
+    return ptx_size(type) * 8 > type_width(type) ? 2 : 1;
+}
+
+/* An element of a pair, or with `lane` 0 any other value. */
+static inline uint64_t lane_of(PtxType type, uint64_t value, unsigned lane)
+{
+    return value >> lane * type_width(type) & low_ones(type_width(type));
+}
+
+/* A count of bits under .clamp or .wrap. */
+static inline unsigned limit_count(const PtxOpcode *opcode, uint64_t count)
+{
+    return opcode->clamps && count > 31 ? 32 : count % 32;
 }
 
 static inline uint64_t extend_as(PtxType type, uint64_t value)
@@ -45,9 +64,9 @@ static inline int integer_order(PtxType type, uint64_t left, uint64_t right)
     return (left > right) - (left < right);
 }
 
-/* The format of a floating-point type, or of each half of a packed one. */
+/* The format of a floating-point type, or of each element of a pair. */
 Format type_format(PtxType type);
-/* Applies the opcode's modifiers that limit a result, such as .sat. */
+/* Applies the opcode's .sat, .relu and .satfinite. */
 uint64_t float_limit(const PtxOpcode *opcode, Format format, uint64_t bits);
 /* Neither is a NaN. -0 comes before +0. */
 int float_order(Format format, uint64_t left, uint64_t right);

@@ -25,7 +25,7 @@ Number number_decode(Format format, uint64_t bits)
     uint64_t fraction = bits & low_ones(format.fraction_bits);
     uint64_t field = bits >> format.fraction_bits & low_ones(format.exponent_bits);
     Number number = {NUMBER_FINITE, bits & format_sign(format), least_exponent(format), {0, fraction}};
-    if (field == low_ones(format.exponent_bits)) {
+    if (float_class(format, bits) >= PTX_INFINITE) {
         number.kind = fraction ? NUMBER_NAN : NUMBER_INFINITE;
     } else if (field) {
         number.exponent += (int)field - 1;
@@ -69,6 +69,8 @@ static uint64_t round_to_units(Number number, int exponent, PtxRounding rounding
 {
     uint64_t quarters = with_exponent(number, exponent - 2).significand.low;
     uint64_t units = quarters / 4, rest = quarters % 4;
+    if (rounding == PTX_TO_NEAREST_AWAY)
+        return units + (rest >= 2);
     if (rounding == PTX_TO_NEAREST)
         return units + (rest > 2 || (rest == 2 && units % 2));
     return units + (rest && leads_away_from_zero(rounding, number.is_negative));
@@ -80,7 +82,7 @@ uint64_t number_encode(Format format, Number number, PtxRounding rounding)
         return format_nan(format);
     uint64_t sign = number.is_negative ? format_sign(format) : 0, infinity = format_infinity(format);
     if (number.kind == NUMBER_INFINITE)
-        return sign | infinity;
+        return sign | (infinity - format.lacks_infinity);
     if (is_zero(number))
         return sign;
 
@@ -94,8 +96,9 @@ uint64_t number_encode(Format format, Number number, PtxRounding rounding)
                              : (field << format.fraction_bits) + round_to_units(number, exponent, rounding);
     if (magnitude < infinity)
         return sign | magnitude;
-    bool is_infinite = rounding == PTX_TO_NEAREST || leads_away_from_zero(rounding, number.is_negative);
-    return sign | (is_infinite ? infinity : infinity - 1);
+    bool is_infinite = rounding == PTX_TO_NEAREST || rounding == PTX_TO_NEAREST_AWAY ||
+                       leads_away_from_zero(rounding, number.is_negative);
+    return sign | (is_infinite && !format.lacks_infinity ? infinity : infinity - 1);
 }
 
 Number number_round_to_whole(Number number, PtxRounding rounding)

@@ -12,12 +12,11 @@
 
 typedef struct Format {
     unsigned exponent_bits, fraction_bits;
+    bool lacks_infinity; /* its last exponent holds numbers and one NaN, and it saturates */
 } Format;
 
-#define HALF ((Format){5, 10})
-#define BRAIN ((Format){8, 7})
-#define SINGLE ((Format){8, 23})
-#define DOUBLE ((Format){11, 52})
+#define SINGLE ((Format){8, 23, false})
+#define DOUBLE ((Format){11, 52, false})
 
 static inline unsigned format_width(Format format)
 {
@@ -29,8 +28,11 @@ static inline uint64_t format_sign(Format format)
     return UINT64_C(1) << (format.exponent_bits + format.fraction_bits);
 }
 
+/* The least magnitude that is not finite. */
 static inline uint64_t format_infinity(Format format)
 {
+    if (format.lacks_infinity)
+        return format_sign(format) - 1;
     return low_ones(format.exponent_bits) << format.fraction_bits;
 }
 
@@ -50,7 +52,7 @@ static inline unsigned float_class(Format format, uint64_t bits)
 {
     uint64_t magnitude = bits & (format_sign(format) - 1);
     if (magnitude >= format_infinity(format))
-        return magnitude == format_infinity(format) ? PTX_INFINITE : PTX_NAN;
+        return magnitude == format_infinity(format) && !format.lacks_infinity ? PTX_INFINITE : PTX_NAN;
     return magnitude >> format.fraction_bits ? PTX_NORMAL : magnitude ? PTX_SUBNORMAL : PTX_ZERO;
 }
 

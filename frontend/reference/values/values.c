@@ -8,9 +8,11 @@ bool values_compute(const PtxInstruction *instruction, const uint64_t *sources, 
     computation.results = results;
     computation.carry = carry;
     return compute_integer(&computation) || compute_float(&computation) || compute_bits(&computation) ||
-           compute_comparison(&computation) || compute_conversion(&computation);
+           compute_comparison(&computation) || compute_conversion(&computation) ||
+           compute_video(&computation);
 }
 
+/* Whatever the target, an f32 sum flushes subnormals in global memory and keeps them in shared. */
 static uint64_t combine_floats(const PtxOpcode *opcode, PtxSpace space, uint64_t old, uint64_t operand)
 {
     PtxOpcode arithmetic = {.type = opcode->type,
@@ -28,7 +30,7 @@ uint64_t values_combine(const PtxOpcode *opcode, PtxSpace space, uint64_t old, u
 {
     if (opcode->combination == PTX_COMBINE_EXCHANGE)
         return operand;
-    if (ptx_is_float(opcode->type))
+    if (ptx_is_float(ptx_element_type(opcode->type)))
         return combine_floats(opcode, space, old, operand);
     int order = integer_order(opcode->type, old, operand);
     switch (opcode->combination) {

@@ -195,8 +195,9 @@ typedef struct IrKernelInfo {
     const char *signature; /* demangled, or NULL */
     ARRAY(IrParameter) parameters;
     IrVariable *parameter_block;
-    uint32_t max_threads;       /* 0 for no bound */
-    uint32_t required_block[3]; /* zeros for any shape */
+    uint32_t max_threads;         /* 0 for no bound */
+    uint32_t required_block[3];   /* zeros for any shape */
+    bool has_independent_threads; /* from sm_70: a warp does not arrive at a barrier as a whole */
 } IrKernelInfo;
 
 struct IrFunction {

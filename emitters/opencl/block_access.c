@@ -8,8 +8,7 @@ void write_lane_by_lane(Writer *writer, const IrValue *value, const char *mask)
     if (has_result)
         declare_value(writer, value);
     Expression *operands = ARENA_ARRAY(writer->arena, Expression, value->operand_count);
-    EACH_PART(writer)
-    {
+    EACH_PART (writer) {
         for (uint32_t i = value->op == IR_SAMPLE; i < value->operand_count; i++)
             operands[i] = read_lane(writer, value->operands[i]);
         Expression scalar = value->op == IR_SAMPLE ? spell_sample(writer, value, operands, NULL)
@@ -33,8 +32,7 @@ void write_gang_sample(Writer *writer, const IrValue *sample, const char *mask)
         return;
     }
     Expression *operands = ARENA_ARRAY(writer->arena, Expression, sample->operand_count);
-    EACH_PART(writer)
-    {
+    EACH_PART (writer) {
         for (uint32_t i = 1; i < sample->operand_count; i++)
             operands[i] = read_vector(writer, sample->operands[i]);
         assign_value(writer, sample, spell_sample(writer, sample, operands, mask));
@@ -121,8 +119,7 @@ void write_gang_access(Writer *writer, const IrValue *access, const char *mask)
     }
     const char *space = address_space_name(writer, access->access.space);
     const char *type = type_name(ir_accessed_type(access), false, false);
-    EACH_PART(writer)
-    {
+    EACH_PART (writer) {
         Elements elements = find_elements(writer, access, root);
         const char *rest = arena_printf(arena, "%s_%s(%s, %s%s", space, type, elements.arguments, mask,
                                         part_subscript(writer));

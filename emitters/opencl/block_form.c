@@ -8,6 +8,8 @@
 #include "emitters/opencl/layout.h"
 #include "emitters/opencl/signature.h"
 
+#include <assert.h>
+
 typedef struct BlockWriter {
     Writer writer;
     BlockPlan plan;
@@ -96,6 +98,24 @@ static void write_gang_loop(BlockWriter *form)
     write_close(writer);
 }
 
+/* Each round takes every warp from the barrier that it waits at to its next one, or to its end. */
+static void write_rounds(BlockWriter *form)
+{
+    Writer *writer = &form->writer;
+    ARRAY_EACH (i, form->gang.kept_masks)
+        write_line(writer, "intN mask%u[GANGS]%s;", form->gang.kept_masks.items[i], parts_declarator(writer));
+    form->plan.kept_bytes += 4 * (form->gang.kept_masks.count + 1);
+    write_line(writer, "int waits_at[GANGS] = {0};");
+    write_line(writer, "EACH_ROUND");
+    write_open(writer, "%s", gang_loop(form));
+    declare_thread_indices(form);
+    write_line(writer, "START_TURN();");
+    for (unsigned barrier = 1; barrier <= form->gang.barrier_count; barrier++)
+        write_line(writer, "RESUME_AT_BARRIER(%u);", barrier);
+    text_append(&form->block, form->gangs.bytes, form->gangs.length);
+    write_close(writer);
+}
+
 /* Afterwards the writer adds to the block's own statements. */
 static void end_segment(BlockWriter *form, bool is_last)
 {
@@ -107,7 +127,9 @@ static void end_segment(BlockWriter *form, bool is_last)
     turn_to_block(form);
     if (counts_survivors)
         write_line(writer, "any_alive = false;");
-    if (form->gangs.length)
+    if (form->plan.is_resumable)
+        write_rounds(form);
+    else if (form->gangs.length)
         write_gang_loop(form);
     if (counts_survivors) {
         write_line(writer, "if (!any_alive)");
@@ -118,7 +140,7 @@ static void end_segment(BlockWriter *form, bool is_last)
 
 static void write_instruction(BlockWriter *form, const IrValue *value)
 {
-    if (value->op == IR_BARRIER) {
+    if (value->op == IR_BARRIER && !form->plan.is_resumable) {
         end_segment(form, false);
         write_line(&form->writer, "// barrier");
         start_segment(form);
@@ -228,18 +250,18 @@ static void start_block(BlockWriter *form)
     if (form->runs_by_rows)
         write_line(writer, "EACH_ROW");
     write_open(writer, "EACH_BLOCK");
-    if (writer->interface->has_barrier)
+    if (writer->interface->has_barrier && !form->plan.is_resumable)
         write_line(writer, "bool taken = false%s;", form->plan.tracks_exits ? ", any_alive" : "");
     IR_EACH_IN_FUNCTION (value, writer->interface->kernel)
         if (writer->variables[value->id].storage == STORED_FOR_GANG)
             declare_value(writer, value);
-    if (!form->plan.tracks_exits)
+    if (!form->plan.tracks_exits && !form->plan.is_resumable)
         return;
     write_line(writer, "intN alive[GANGS]%s;", parts_declarator(writer));
     write_open(writer, "%s", gang_loop(form));
-    EACH_PART(writer)
-    write_line(writer, "alive[gang]%s = %s(%s);", part_subscript(writer), existing_lanes(form),
-               writer->part ? "LANES" : "0");
+    EACH_PART (writer)
+        write_line(writer, "alive[gang]%s = %s(%s);", part_subscript(writer), existing_lanes(form),
+                   writer->part ? "LANES" : "0");
     write_close(writer);
 }
 
@@ -263,8 +285,9 @@ BlockBody write_block_body(const Interface *interface, GangKind kind, bool may_i
     *writer = writer_create(interface, may_imply_flushes, &form.block, arena);
     writer->parts = kind == GANG_ROW_PIECE ? 1 : 2;
     form.plan = plan_block_form(writer, kind != GANG_WARP);
-    if (form.plan.divergent)
-        return (BlockBody){form.plan.divergent, 0};
+    if (form.plan.split_barrier && interface->kernel->kernel->has_independent_threads)
+        return (BlockBody){form.plan.split_barrier, 0};
+    assert(kind != GANG_ROW_PIECE || !form.plan.is_resumable);
     form.gang = (Gang){.writer = writer, .plan = &form.plan};
     form.runs_by_rows = kind == GANG_ROW_PIECE && !interface->has_barrier && !interface->shared_bytes &&
                         !interface->has_dynamic_shared;

@@ -11,12 +11,12 @@ typedef enum GangKind {
 } GangKind;
 
 typedef struct BlockBody {
-    const IrValue *divergent_barrier; /* if there is one, nothing was written */
-    uint64_t kept_bytes;              /* for each thread, of values that outlive a barrier */
+    const IrValue *split_barrier; /* one that lanes of a warp may wait at apart; then nothing was written */
+    uint64_t kept_bytes;          /* for each thread, of values that outlive a barrier */
 } BlockBody;
 
 /* Writes the function's body, from the declarations of its own memory to the closing brace.
- * Needs narrowed indices and closed loops. */
+ * A divergent barrier needs whole warps. Needs narrowed indices and closed loops. */
 BlockBody write_block_body(const Interface *interface, GangKind kind, bool may_imply_flushes, Text *out,
                            Arena *arena);
 

@@ -9,8 +9,9 @@ static void raise_to_block(const Writer *writer, BlockPlan *plan, const IrValue 
     const IrStep *steps = writer->outline.steps.items;
     for (uint32_t at = steps[step].parent; at != outer && !barriers[steps[at].start]; at = steps[at].parent) {
         barriers[steps[at].start] = barrier;
-        if (plan->control[steps[at].start] != IR_UNIFORM && !plan->divergent)
-            plan->divergent = barrier;
+        plan->is_resumable |= plan->control[steps[at].start] != IR_UNIFORM;
+        if (plan->control[steps[at].start] == IR_VARYING && !plan->split_barrier)
+            plan->split_barrier = barrier;
     }
 }
 
@@ -107,6 +108,16 @@ static void keep_for_gang(Writer *writer, BlockPlan *plan, const IrValue *value)
         plan->kept_bytes += value->type == IR_BOOL ? 4 : ir_type_size(value->type);
 }
 
+/* The values that outlive a barrier are the same as if the whole block ran the constructs around it. */
+static void leave_all_to_gangs(const Writer *writer, BlockPlan *plan)
+{
+    ARRAY_EACH (i, writer->outline.steps) {
+        const IrStep *step = &writer->outline.steps.items[i];
+        plan->is_block_level[i] = step->kind == IR_STEP_BLOCK && step->parent == IR_NO_STEP;
+    }
+    plan->tracks_exits = false;
+}
+
 BlockPlan plan_block_form(Writer *writer, bool gangs_are_rows)
 {
     const IrFunction *kernel = writer->interface->kernel;
@@ -115,7 +126,8 @@ BlockPlan plan_block_form(Writer *writer, bool gangs_are_rows)
     writer->shapes = uniformity.shapes;
     BlockPlan plan = {.control = uniformity.control};
     find_block_level(writer, &plan);
-    find_block_values(writer, &plan);
+    if (!plan.is_resumable)
+        find_block_values(writer, &plan);
 
     const uint32_t *segments = number_segments(writer, &plan);
     IR_EACH_IN_FUNCTION (value, kernel) {
@@ -127,5 +139,7 @@ BlockPlan plan_block_form(Writer *writer, bool gangs_are_rows)
                 keep_for_gang(writer, &plan, value->operands[i]);
         }
     }
+    if (plan.is_resumable)
+        leave_all_to_gangs(writer, &plan);
     return plan;
 }

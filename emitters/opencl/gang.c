@@ -28,6 +28,8 @@ static MaskScope *open_scope(Gang *gang, uint32_t step)
 {
     unsigned label = ++gang->scope_count;
     const char *mask = step == IR_NO_STEP ? "mask" : arena_printf(gang->writer->arena, "mask%u", label);
+    if (gang->plan->is_resumable)
+        mask = step == IR_NO_STEP ? "alive[gang]" : arena_printf(gang->writer->arena, "%s[gang]", mask);
     ARRAY_PUSH(gang->writer->arena, gang->scopes, ((MaskScope){.mask = mask, .step = step, .label = label}));
     return innermost(gang);
 }
@@ -79,9 +81,9 @@ static void check_for_lanes(Gang *gang, const IrStep *step)
 static void remove_current_lanes(const Gang *gang, const char *from)
 {
     Writer *writer = gang->writer;
-    EACH_PART(writer)
-    write_line(writer, "%s%s &= ~%s%s;", from, part_subscript(writer), innermost(gang)->mask,
-               part_subscript(writer));
+    EACH_PART (writer)
+        write_line(writer, "%s%s &= ~%s%s;", from, part_subscript(writer), innermost(gang)->mask,
+                   part_subscript(writer));
 }
 
 /* The current lanes leave every scope from `outermost` inwards. */
@@ -119,10 +121,21 @@ static void write_fall(Gang *gang, const IrStep *step)
                  is_masked(gang, step->parent) && is_second ? innermost(gang)->mask : NULL);
 }
 
+/* Only a resumable kernel has barriers within a segment. */
+static void write_barrier(Gang *gang)
+{
+    MaskScope *segment = &gang->scopes.items[0];
+    segment->is_label_used = true;
+    gang->barrier_count++;
+    write_line(gang->writer, "WAIT_AT_BARRIER(%u, done%u);", gang->barrier_count, segment->label);
+}
+
 void gang_write_instruction(Gang *gang, const IrValue *value)
 {
     Writer *writer = gang->writer;
-    if (value->op == IR_FENCE)
+    if (value->op == IR_BARRIER)
+        write_barrier(gang);
+    else if (value->op == IR_FENCE)
         write_line(writer, "DEVICE_FENCE();");
     else if (ir_is_access(value))
         write_gang_access(writer, value, innermost(gang)->mask);
@@ -170,11 +183,15 @@ static void declare_mask(Gang *gang, uint32_t step, const Expression *lanes)
 {
     Writer *writer = gang->writer;
     const char *outer = innermost(gang)->mask, *mask = open_scope(gang, step)->mask, *values[2] = {"", ""};
-    EACH_PART(writer)
-    values[writer->part] =
-        arena_printf(writer->arena, "%s%s%s%s", outer, part_subscript(writer), lanes ? " & " : "",
-                     lanes ? bound(writer->arena, lanes[writer->part], BINDS_UNARY) : "");
-    if (writer->parts == 1)
+    EACH_PART (writer)
+        values[writer->part] =
+            arena_printf(writer->arena, "%s%s%s%s", outer, part_subscript(writer), lanes ? " & " : "",
+                         lanes ? bound(writer->arena, lanes[writer->part], BINDS_UNARY) : "");
+    if (gang->plan->is_resumable) {
+        ARRAY_PUSH(writer->arena, gang->kept_masks, innermost(gang)->label);
+        EACH_PART (writer)
+            write_line(writer, "%s%s = %s;", mask, part_subscript(writer), values[writer->part]);
+    } else if (writer->parts == 1)
         write_line(writer, "intN %s = %s;", mask, values[0]);
     else
         write_line(writer, "intN %s[2] = {%s, %s};", mask, values[0], values[1]);
@@ -199,8 +216,8 @@ static uint32_t write_if(Gang *gang, uint32_t index)
     bool is_inverted = dropped == step->block->successors[0];
     uint32_t arm = is_inverted ? index + 2 : index;
     Expression lanes[2] = {0};
-    EACH_PART(writer)
-    lanes[writer->part] = (is_inverted ? read_negated : read_value)(writer, ir_step_condition(step));
+    EACH_PART (writer)
+        lanes[writer->part] = (is_inverted ? read_negated : read_value)(writer, ir_step_condition(step));
     if (is_masked(gang, index))
         open_masked_arm(gang, arm, lanes);
     else
@@ -220,9 +237,9 @@ static uint32_t write_else(Gang *gang, uint32_t index)
     }
     const char *first = close_scope(gang).mask;
     Expression lanes[2];
-    EACH_PART(writer)
-    lanes[writer->part] =
-        expression_like(writer->arena, (Expression){0}, BINDS_UNARY, "~%s%s", first, part_subscript(writer));
+    EACH_PART (writer)
+        lanes[writer->part] = expression_like(writer->arena, (Expression){0}, BINDS_UNARY, "~%s%s", first,
+                                              part_subscript(writer));
     open_masked_arm(gang, index, lanes);
     return index;
 }

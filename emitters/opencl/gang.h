@@ -21,10 +21,12 @@ typedef struct Gang {
     const BlockPlan *plan;
     ARRAY(MaskScope) scopes;
     unsigned scope_count;
-    bool has_exits; /* in this segment */
+    unsigned barrier_count;     /* these two in a resumable kernel */
+    ARRAY(unsigned) kept_masks; /* by their labels */
+    bool has_exits;             /* in this segment */
 } Gang;
 
-/* A segment's own mask is the variable `mask`. */
+/* A segment's own mask is the variable `mask`, or in a resumable kernel `alive[gang]`. */
 void gang_start_segment(Gang *gang);
 /* Writes the label that ends the segment early, if it is used. */
 void gang_end_segment(Gang *gang);

@@ -12,9 +12,6 @@
 /* OpenCL compilers take 256 levels of brackets, and expressions need some. */
 enum { DEEPEST_NESTING = 200 };
 
-static const char divergent_barrier[] =
-    "the threads of a block may not all reach this barrier together, and that is not supported yet";
-
 /* The folder is left out, so that a file gives the same module wherever it lies. */
 static const char *place_text(Location location, Arena *arena)
 {
@@ -56,8 +53,6 @@ static Refusal refuse_deep_nesting(const IrFunction *kernel, Arena *arena)
 
 static Refusal refuse_both_forms(const IrFunction *kernel, const IrSynchrony *found, Arena *arena)
 {
-    if (found->divergent_barrier)
-        return refuse_at(kernel, found->divergent_barrier, divergent_barrier);
     if (found->wait)
         return refuse_at(
             kernel, found->wait,
@@ -92,6 +87,10 @@ static bool judge_thread_form(Translation *translation, const IrSynchrony *found
         *refusal = (Refusal){.reason = "it was left out by --mapping block"};
     else if (obstacle)
         *refusal = refuse_at(kernel, culprit, obstacle);
+    else if (found->divergent_barrier)
+        *refusal = refuse_at(kernel, found->divergent_barrier,
+                             "the threads of a block may not all reach this barrier together; only the block "
+                             "form can run that");
     else if (found->barrier_after_exit)
         *refusal =
             refuse_at(kernel, found->barrier_after_exit,
@@ -139,11 +138,13 @@ static bool write_block_variant(Translation *translation, GangKind kind, Arena *
     write_signature(&form->text, form->function, parameters);
     write_global_roots(interface, &form->text, arena);
     BlockBody body = write_block_body(interface, kind, translation->flushes, &form->text, arena);
-    if (body.divergent_barrier)
-        form->refusal = refuse_at(interface->kernel, body.divergent_barrier, divergent_barrier);
+    if (body.split_barrier)
+        form->refusal = refuse_at(interface->kernel, body.split_barrier,
+                                  "the threads of a warp may not all reach this barrier together, and from "
+                                  "sm_70 on they wait for each other there; that is not supported yet");
     if (body.kept_bytes > translation->kept_bytes)
         translation->kept_bytes = body.kept_bytes;
-    return !body.divergent_barrier;
+    return !body.split_barrier;
 }
 
 /* A kernel with a hazard has two variants: a quick one for the usual block shapes, and one for all others. */
@@ -166,8 +167,9 @@ static bool write_block_form(Translation *translation, Arena *arena)
 Translation translate_kernel(IrFunction *kernel, OpenclOptions options, Names *functions, Arena *arena)
 {
     IrSynchrony found = ir_find_synchrony(kernel, options.lockstep, arena);
-    Translation translation = {.has_hazard = found.hazard.first};
-    memcpy(translation.safe_block, found.hazard.safe_block, sizeof translation.safe_block);
+    Translation translation = {.has_hazard = found.hazard.first || found.divergent_barrier};
+    if (!found.divergent_barrier)
+        memcpy(translation.safe_block, found.hazard.safe_block, sizeof translation.safe_block);
     Refusal refusal = translation.thread.refusal = translation.block.refusal =
         refuse_both_forms(kernel, &found, arena);
 

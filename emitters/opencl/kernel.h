@@ -20,7 +20,7 @@ typedef struct KernelForm {
 typedef struct Translation {
     const Interface *interface;
     KernelForm thread, block;
-    bool has_hazard;
+    bool has_hazard;        /* or a divergent barrier: either needs whole warps */
     uint32_t safe_block[3]; /* see IrHazard */
     bool flushes;
     uint64_t kept_bytes;

@@ -31,7 +31,7 @@ static const char reserved_words[] =
     " cles_khr_int clk_profiling_info kernel_exec"
     /* The emitters' own variables */
     " alive any_alive blocks_per_item done first_thread gang lane last_block mask next next_block slab"
-    " slab_starts taken v ";
+    " slab_starts taken v after_barrier turn waits_at ";
 
 static const char *const reserved_prefixes[] = {
     "as_",       "async_",      "atom_",       "atomic_",     "cl_",        "convert_",

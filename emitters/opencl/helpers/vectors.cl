@@ -146,3 +146,10 @@ INLINE bool any_lane(intN mask)
 
 //# GLOBAL_Z
 #define GLOBAL_Z(first) ((uintN)((uint)block_z * BLOCK_Z) + THREAD_Z(first))
+
+//# EACH_ROUND
+// Warps that may reach different barriers take turns. waits_at holds each one's barrier, or -1 after its end.
+#define EACH_ROUND for (bool any_alive = true; any_alive ? (any_alive = false, true) : false;)
+#define START_TURN() int turn = waits_at[gang]; waits_at[gang] = -1; if (turn < 0) continue
+#define WAIT_AT_BARRIER(n, end) waits_at[gang] = n; any_alive = true; goto end; after_barrier##n:
+#define RESUME_AT_BARRIER(n) if (turn == n) goto after_barrier##n

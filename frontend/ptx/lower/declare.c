@@ -1,5 +1,5 @@
 /* Declares a module's functions and variables in the IR, and lays out each kernel's parameters. */
-#include "frontend/ptx/lower/lower.h"
+#include "frontend/ptx/lower/images.h"
 
 #include <demangle.h>
 #include <stdlib.h>
@@ -52,12 +52,13 @@ static IrParameterKind parameter_kind(const PtxVariable *parameter)
     return kind == PTX_SIGNED || kind == PTX_UNSIGNED ? IR_PARAMETER_INT : IR_PARAMETER_BITS;
 }
 
-static void declare_kernel(PtxTranslation *translation, PtxFunction *source)
+static void declare_kernel(PtxTranslation *translation, PtxFunction *source, unsigned target)
 {
     Arena *arena = translation->module->arena;
     IrFunction *function = translation->functions[source->index];
     IrKernelInfo *kernel = function->kernel = ARENA_NEW(arena, IrKernelInfo);
     kernel->signature = demangle(arena, source_name(source));
+    kernel->has_independent_threads = target >= 70;
     kernel->max_threads = source->max_threads;
     memcpy(kernel->required_block, source->required_block, sizeof kernel->required_block);
 
@@ -97,6 +98,10 @@ static IrVariable *declare_variable(PtxTranslation *translation, const PtxVariab
                              .initial = source->initial.items,
                              .initial_size = source->initial.count,
                              .location = source->location};
+    if (source->resource != PTX_NO_RESOURCE) {
+        variable->is_texture = true;
+        variable->size = IMAGE_DESCRIPTOR_BYTES;
+    }
     if (variable->space == IR_LOCAL && source->owner)
         variable->owner = translation->functions[source->owner->index];
     if ((source->space == PTX_GLOBAL || source->space == PTX_CONSTANT) && !source->refusal)
@@ -191,7 +196,7 @@ IrModule *ptx_declare(PtxModule *module, Arena *arena, Diagnostics *diagnostics)
         if (source->is_address_taken)
             ARRAY_PUSH(arena, translation->address_taken, source);
         if (source->is_kernel && source->is_defined)
-            declare_kernel(translation, source);
+            declare_kernel(translation, source, module->target);
     }
     declare_variables(translation, module);
     return result;

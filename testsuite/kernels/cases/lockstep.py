@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.case import FORMS, Buffer, Case, output, sample
 from harness.line import BLOCK, BLOCKS, COUNT, THREAD, THREADS, line
-from harness.source import cuda, ptx
+from harness.source import Ptx, cuda, ptx
 
 WIDE = cuda("lockstep", "O3-64")
 MIXED = cuda("lockstep", "O3-64 O0-32")
@@ -14,6 +14,21 @@ ACCESS = r"\b(ld|st|atom)\."
 BARRIER = r"\bbar(rier)?\.sync"
 HAZARD = {"refused": ("thread",), "blames": ACCESS}
 EARLY_EXIT = {"refused": ("thread",), "blames": BARRIER}
+# From sm_70 on, the odd and the even lanes meet at their two barriers.
+MEETING_LANES = """.version 6.0
+.target sm_70
+.address_size 64
+.entry meeting_lanes()
+{
+    .reg .b32 %t;
+    .reg .pred %is_odd;
+    mov.b32 %t, %tid.x;
+    and.b32 %t, %t, 1;
+    setp.ne.b32 %is_odd, %t, 0;
+    @%is_odd barrier.sync 0;
+    @!%is_odd barrier.sync 0;
+}
+"""
 
 
 def sums(kernel: str, sources: list, threads: int, **options) -> Case:
@@ -53,16 +68,32 @@ def exits() -> Iterator[Case]:
     yield sums("exit_in_loop", MIXED, 128, refused=("thread",), blames=f"{BARRIER}|{ACCESS}")
 
 
+def divergent_barriers() -> Iterator[Case]:
+    sources, values = cuda("divergent", "O3-64 O0-32"), sample(COUNT)
+    yield line("barrier_in_branch", sources, output(np.where(THREAD < 32, 31 - THREAD, 0)), **EARLY_EXIT)
+    yield line("barrier_in_loop", sources, Buffer(values, 3 * (values + (THREAD >= 64))), **EARLY_EXIT)
+    yield line("producer_and_consumer", sources, output(THREAD + 32, written=THREAD < 32), **EARLY_EXIT)
+    yield line("consumer_and_producer", sources, output(THREAD % 32 * 5, written=THREAD >= 32), **EARLY_EXIT)
+
+    active, rounds = 67, 3
+    kept = 3 * THREAD + (active > THREAD) * (rounds * (active - 1 - THREAD) + 100 * sum(range(rounds)))
+    results = kept + 69 - THREAD + 100 * rounds * (active > 69 - THREAD)
+    for block in ((70, 1), (10, 7)):
+        arguments = [output(results), np.int32(active)]
+        options = {"label": str(block[0]), "runs_natively": False, **EARLY_EXIT}
+        yield Case("split_warp", sources, arguments, block, (BLOCKS,), **options)
+
+
 def refusals() -> Iterator[Case]:
     def refusal(kernel: str, blames: str) -> Case:
         cells = Buffer(np.zeros(COUNT + 1, np.int32))
         return line(kernel, cuda("refusals", "O3-64 O0-32"), cells, refused=FORMS, blames=blames)
 
-    yield from (refusal(kernel, BARRIER) for kernel in ("barrier_in_branch", "barrier_in_loop"))
-    yield refusal("producer_and_consumer", BARRIER)
     yield from (refusal(kernel, ACCESS) for kernel in ("polled_flag", "spin_lock"))
+    source = Ptx("meeting_lanes", "sm70-64", 64, MEETING_LANES)
+    yield Case("meeting_lanes", [source], [], (32,), refused=FORMS, blames=BARRIER)
 
 
 def cases() -> Iterator[Case]:
-    for group in (hazards, shape_dependent, exits, refusals):
+    for group in (hazards, shape_dependent, exits, divergent_barriers, refusals):
         yield from group()

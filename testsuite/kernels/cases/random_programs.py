@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from harness.batch import LEGACY, MODERN
-from harness.case import FORMS, Buffer, Case, poison, sample
+from harness.case import Buffer, Case, poison, sample
 from harness.interpreter import run_grid
 from harness.random_program import COUNTERS, INPUT_WORDS, ROW_WORDS, ROWS, Program
 from harness.source import Ptx
@@ -41,8 +41,7 @@ def case(seed: int) -> Case:
         for name, array in arrays.items()
     ]
     source = Ptx(f"random{seed}", dialect.name, dialect.address_bits, program.text(dialect.header))
-    # A thread that works on its way out makes a loop with a barrier look divergent, which both forms refuse.
-    options = {"label": str(seed), "may_refuse": FORMS * exits_early, "blames": r"bar\.sync"}
+    options = {"label": str(seed), "may_refuse": ("thread",) * exits_early, "blames": r"bar\.sync"}
     return Case("random", [source], [*buffers, np.uint32(scalar)], block, (BLOCKS,), **options)
 
 

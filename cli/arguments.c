@@ -22,7 +22,7 @@ typedef struct Value {
 } Value;
 
 typedef struct Reader {
-    const Buffers *buffers;
+    const Scope *scope;
     size_t address_bytes;
     Arena *arena;
     const char *next; /* what is left of the word */
@@ -87,11 +87,26 @@ static bool read_typed_number(Reader *reader, const char *text, Value *value)
                   text);
 }
 
+static bool read_object(Reader *reader, Texture *texture, Value *value)
+{
+    Target *target = reader->scope->target;
+    if (!texture->object && !target->operations->create_texture(target, &texture->view, &texture->object))
+        return REJECT(reader, "cannot make an object of the texture %s", texture->name);
+    *value = scalar(reader, VALUE_ADDRESS, texture->object, sizeof texture->object);
+    return true;
+}
+
 static bool read_address(Reader *reader, const char *text, Value *value)
 {
     size_t length = strcspn(text, "+");
     const char *name = arena_copy_text(reader->arena, text, length);
-    const Buffer *buffer = buffers_find(reader->buffers, name);
+    const Buffer *buffer = buffers_find(reader->scope->buffers, name);
+    Texture *texture = textures_find(reader->scope->textures, name);
+    /* A texture may be named after its buffer. If it is bound, it has its use, and the buffer is meant. */
+    if (texture && !text[length] && !(buffer && texture->is_bound))
+        return read_object(reader, texture, value);
+    if (texture && !buffer)
+        return REJECT(reader, "%s is a texture, which takes no offset here", name);
     if (!buffer)
         return REJECT(reader, "no --buffer is called '%s'", name);
     uint64_t offset = 0, bias = ptx2cl_bias_limit(buffer->bytes);
@@ -159,9 +174,8 @@ static const char *describe(const Ptx2clParameter *parameter, Arena *arena)
                         parameter->type == PTX2CL_TYPE_INT ? "integer" : "value");
 }
 
-static bool read_bare_number(Reader *reader, const Ptx2clParameter *parameter, Value *value)
+static bool read_bare_number(Reader *reader, const Ptx2clParameter *parameter, const char *text, Value *value)
 {
-    const char *text = reader->next;
     size_t bits = parameter->size * 8;
     if (is_float(parameter) || parameter->type == PTX2CL_TYPE_INT)
         return read_number(reader, text, (NumberType){is_float(parameter) ? 'f' : 'x', parameter->size},
@@ -169,6 +183,8 @@ static bool read_bare_number(Reader *reader, const Ptx2clParameter *parameter, V
     if (parameter->type == PTX2CL_TYPE_STRUCT)
         return REJECT(reader,
                       "a struct is written '{FIELD,...}', in quotes that keep the shell from splitting it");
+    if (parameter->type == PTX2CL_TYPE_BITS && strcmp(text, "0") == 0) /* the same in every type */
+        return read_number(reader, text, (NumberType){'u', parameter->size}, value);
     if (parameter->type != PTX2CL_TYPE_POINTER)
         return REJECT(reader, "the PTX does not give its type, so write one, as in %c%zu:%s",
                       strchr(text, '.') && bits >= 32 ? 'f' : 'i', bits, text);
@@ -191,25 +207,27 @@ static bool check_fit(Reader *reader, const Ptx2clParameter *parameter, const ch
     return true;
 }
 
-static bool read_argument(Reader *reader, const Ptx2clParameter *parameter, const char *word, Value *value)
+static bool read_word(Reader *reader, const char *word, Value *value)
 {
     reader->next = word;
-    if (looks_like_number(word))
-        return read_bare_number(reader, parameter, value);
-    if (!read_field(reader, 0, value))
-        return false;
-    if (*reader->next)
-        return REJECT(reader, "unexpected '%s' at the end of '%s'", reader->next, word);
-    return check_fit(reader, parameter, word, value);
+    return read_field(reader, 0, value) &&
+           (!*reader->next || REJECT(reader, "unexpected '%s' at the end of '%s'", reader->next, word));
 }
 
-static void explain_count(const Ptx2clKernel *kernel, size_t count, Arena *arena)
+static bool read_argument(Reader *reader, const Ptx2clParameter *parameter, const char *word, Value *value)
 {
-    const Ptx2clKernelInfo *info = ptx2cl_kernel_info(kernel);
+    if (looks_like_number(word))
+        return read_bare_number(reader, parameter, word, value);
+    return read_word(reader, word, value) && check_fit(reader, parameter, word, value);
+}
+
+static void explain_count(const Target *target, size_t count, Arena *arena)
+{
+    const Ptx2clKernelInfo *info = &target->kernel;
     Text list = {0};
     bool has_struct = false;
     for (size_t i = 0; i < info->parameter_count; i++) {
-        const Ptx2clParameter *parameter = ptx2cl_kernel_parameter(kernel, i);
+        const Ptx2clParameter *parameter = &target->parameters[i];
         text_printf(&list, "\n  parameter %zu (%s, %s)%s", i + 1, parameter->name, describe(parameter, arena),
                     i < count ? "" : " has none");
         has_struct |= parameter->type == PTX2CL_TYPE_STRUCT;
@@ -221,18 +239,25 @@ static void explain_count(const Ptx2clKernel *kernel, size_t count, Arena *arena
     text_free(&list);
 }
 
-void **read_arguments(const Ptx2clKernel *kernel, const char *const *words, size_t count,
-                      const Buffers *buffers, Arena *arena)
+static Reader start_reader(const Scope *scope)
 {
-    const Ptx2clKernelInfo *info = ptx2cl_kernel_info(kernel);
+    return (Reader){
+        .scope = scope, .address_bytes = scope->target->kernel.address_bits / 8, .arena = scope->arena};
+}
+
+void **read_arguments(const char *const *words, size_t count, const Scope *scope)
+{
+    const Target *target = scope->target;
+    Arena *arena = scope->arena;
+    const Ptx2clKernelInfo *info = &target->kernel;
     if (count != info->parameter_count) {
-        explain_count(kernel, count, arena);
+        explain_count(target, count, arena);
         return NULL;
     }
     void **arguments = ARENA_ARRAY(arena, void *, count + 1);
-    Reader reader = {.buffers = buffers, .address_bytes = info->address_bits / 8, .arena = arena};
+    Reader reader = start_reader(scope);
     for (size_t i = 0; i < count; i++) {
-        const Ptx2clParameter *parameter = ptx2cl_kernel_parameter(kernel, i);
+        const Ptx2clParameter *parameter = &target->parameters[i];
         Value value;
         if (read_argument(&reader, parameter, words[i], &value)) {
             pad(&reader, &value, parameter->size); /* widens a 32-bit pointer to a Ptx2clAddress */
@@ -243,4 +268,25 @@ void **read_arguments(const Ptx2clKernel *kernel, const char *const *words, size
         }
     }
     return reader.fault ? NULL : arguments;
+}
+
+bool looks_like_argument(const char *word)
+{
+    size_t digits = word[0] ? strspn(word + 1, "0123456789") : 0;
+    return word[0] == '@' || word[0] == '{' || looks_like_number(word) || (digits && word[1 + digits] == ':');
+}
+
+const void *read_variable_value(const char *word, const char *variable, const Scope *scope, size_t *bytes)
+{
+    Reader reader = start_reader(scope);
+    Value value = {0};
+    if (looks_like_number(word))
+        reader.fault =
+            arena_printf(scope->arena, "a number needs a type, as in i32:%s or f32:%s", word, word);
+    if (reader.fault || !read_word(&reader, word, &value)) {
+        print_error("variable %s: %s", variable, reader.fault);
+        return NULL;
+    }
+    *bytes = value.bytes.count;
+    return value.bytes.items;
 }

@@ -1,4 +1,4 @@
-/* Moves raw files and NumPy arrays to the device and back. */
+/* Moves raw files and NumPy arrays to the target and back. */
 #include "cli/buffers.h"
 
 #include "cli/messages.h"
@@ -9,7 +9,7 @@
 
 #define ZEROS "zeros:"
 
-const Buffer *buffers_find(const Buffers *buffers, const char *name)
+Buffer *buffers_find(const Buffers *buffers, const char *name)
 {
     ARRAY_EACH (i, *buffers)
         if (strcmp(buffers->items[i].name, name) == 0)
@@ -17,14 +17,19 @@ const Buffer *buffers_find(const Buffers *buffers, const char *name)
     return NULL;
 }
 
+bool check_name(const char *what, const char *name)
+{
+    return !strpbrk(name, "@+,{} ") ||
+           print_usage_error("the %s's name '%s' may not hold a space or any of @+,{}", what, name);
+}
+
 bool buffers_declare(Buffers *buffers, const char *text, Arena *arena)
 {
-    const char *equals = strchr(text, '=');
-    if (!equals || equals == text || !equals[1])
-        return print_usage_error("--buffer takes NAME=FILE or NAME=" ZEROS "BYTES, not '%s'", text);
-    Buffer buffer = {.name = arena_copy_text(arena, text, (size_t)(equals - text)), .path = equals + 1};
-    if (strpbrk(buffer.name, "@+,{} "))
-        return print_usage_error("the buffer's name '%s' may not hold a space or any of @+,{}", buffer.name);
+    Buffer buffer = {0};
+    if (!split_assignment("--buffer", "NAME=FILE or NAME=" ZEROS "BYTES", text, &buffer.name, &buffer.path,
+                          arena) ||
+        !check_name("buffer", buffer.name))
+        return false;
     if (buffers_find(buffers, buffer.name))
         return print_usage_error("the buffer %s is given twice", buffer.name);
     if (strncmp(buffer.path, ZEROS, strlen(ZEROS)) == 0) {
@@ -62,40 +67,35 @@ static const char *find_elements(Buffer *buffer, Text *file, Arena *arena)
     if (fault)
         return fault;
     buffer->npy_header = arena_copy_text(arena, file->bytes, buffer->npy.header_bytes);
+    buffer->type = buffer->npy.type;
     buffer->bytes -= buffer->npy.header_bytes;
     npy_swap(buffer->npy, file->bytes + buffer->npy.header_bytes, buffer->bytes);
     return NULL;
 }
 
-static bool read_elements(Buffer *buffer, const Ptx2clDeviceInfo *device, Text *file, Arena *arena)
+bool buffer_read(Buffer *buffer, const Target *target, Text *file, Arena *arena)
 {
-    if (!read_file(buffer->path, device->max_allocation_bytes, "a buffer on this device", file))
+    if (!read_file(buffer->path, target->max_buffer_bytes, "a buffer on this device", file))
         return false;
     const char *fault = find_elements(buffer, file, arena);
-    return !fault || print_error("cannot use %s for the buffer %s: %s", buffer->path, buffer->name, fault);
+    return !fault || print_error("cannot use %s for %s: %s", buffer->path, buffer->name, fault);
 }
 
-static bool upload(Buffer *buffer, Ptx2clDevice *device, unsigned flags, const Text *file)
+bool buffer_load(Buffer *buffer, Target *target, Arena *arena)
 {
-    Ptx2clStatus status = ptx2cl_allocate(device, buffer->bytes, flags, &buffer->address);
-    if (status == PTX2CL_OK && buffer->path)
-        status = ptx2cl_copy_to_device(device, buffer->address, file->bytes + buffer->npy.header_bytes,
-                                       buffer->bytes);
-    else if (status == PTX2CL_OK)
-        status = ptx2cl_fill(device, buffer->address, 0, buffer->bytes);
-    return status == PTX2CL_OK || print_error("buffer %s: %s", buffer->name, ptx2cl_error_text());
-}
-
-bool buffer_load(Buffer *buffer, Ptx2clDevice *device, unsigned flags, Arena *arena)
-{
+    const TargetOperations *operations = target->operations;
+    if (!buffer->path)
+        return operations->allocate(target, buffer->name, buffer->bytes, &buffer->address);
     Text file = {0};
-    bool is_loaded = (!buffer->path || read_elements(buffer, ptx2cl_device_info(device), &file, arena)) &&
-                     upload(buffer, device, flags, &file);
+    bool is_loaded = buffer_read(buffer, target, &file, arena) &&
+                     operations->allocate(target, buffer->name, buffer->bytes, &buffer->address) &&
+                     operations->copy_in(target, buffer->address,
+                                         text_string(&file) + buffer->npy.header_bytes, buffer->bytes);
     text_free(&file);
     return is_loaded;
 }
 
-bool buffer_fetch(const Buffer *buffer, Ptx2clDevice *device, Output *output)
+bool buffer_fetch(const Buffer *buffer, Target *target, Output *output)
 {
     Text *out = &output->contents;
     bool is_npy = has_extension(output->path, ".npy");
@@ -106,7 +106,7 @@ bool buffer_fetch(const Buffer *buffer, Ptx2clDevice *device, Output *output)
 
     Arena scratch = {0};
     char *elements = arena_allocate(&scratch, buffer->bytes + 1, 1);
-    bool is_fetched = succeeded(ptx2cl_copy_to_host(device, elements, buffer->address, buffer->bytes));
+    bool is_fetched = target->operations->copy_out(target, elements, buffer->address, buffer->bytes);
     if (is_npy)
         npy_swap(buffer->npy, elements, buffer->bytes);
     text_append(out, elements, buffer->bytes);

@@ -1,6 +1,8 @@
-/* ptx2cl devices: lists the OpenCL devices, under the indices that --device takes. */
+/* ptx2cl devices: lists the OpenCL devices, under the indices that --device takes, and the
+ * reference interpreter. */
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "cli/target.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,10 +27,12 @@ ExitStatus command_devices(char **words)
         return EXIT_USAGE;
     }
     Ptx2clDeviceList *list;
-    if (!succeeded(ptx2cl_device_list_create(&list)))
-        return EXIT_FAILED;
-    for (size_t i = 0; ptx2cl_device_list_at(list, i); i++)
-        print_device(ptx2cl_device_list_at(list, i));
-    ptx2cl_device_list_free(list);
-    return EXIT_DONE;
+    bool has_devices = succeeded(ptx2cl_device_list_create(&list));
+    if (has_devices) {
+        for (size_t i = 0; ptx2cl_device_list_at(list, i); i++)
+            print_device(ptx2cl_device_list_at(list, i));
+        ptx2cl_device_list_free(list);
+    }
+    puts(REFERENCE_DEVICE ": the PTX interpreter in ptx2cl, which is slow and needs no OpenCL");
+    return has_devices ? EXIT_DONE : EXIT_FAILED;
 }

@@ -1,5 +1,6 @@
 /* The ptx2cl program: its help, and the choice of a command. */
 #include "cli/commands.h"
+#include "cli/elements.h"
 #include "cli/messages.h"
 #include "cli/system.h"
 
@@ -11,7 +12,8 @@ static const char help[] =
     "Usage: ptx2cl INPUT [OPTION]...                  translate PTX to an OpenCL C module\n"
     "       ptx2cl run INPUT KERNEL --grid X[,Y[,Z]] --block X[,Y[,Z]] [OPTION]... ARG...\n"
     "                                                 run a kernel of a PTX file or of a module\n"
-    "       ptx2cl devices                            list the OpenCL devices\n"
+    "       ptx2cl verify INPUT KERNEL ...            run it, and compare with the reference interpreter\n"
+    "       ptx2cl devices                            list the devices\n"
     "       ptx2cl --help | --version\n"
     "An INPUT of - is stdin.\n"
     "\n"
@@ -29,26 +31,37 @@ static const char help[] =
     "Running:\n"
     "  --grid, --block          the launch's shape, as in CUDA\n"
     "  --shared BYTES           dynamic shared memory\n"
-    "  --device SPEC            an index, cpu, gpu or part of a name; by default $PTX2CL_DEVICE,\n"
-    "                           else the first GPU, else the first device\n"
+    "  --device SPEC            an index, cpu, gpu, part of a name, or reference for the interpreter;\n"
+    "                           by default $PTX2CL_DEVICE, else the first GPU, else the first device\n"
     "  --mapping thread|block   run this form; by default block on a CPU and thread elsewhere\n"
     "  --lockstep auto|on|off   as above, when INPUT is PTX\n"
     "  --buffer NAME=FILE       a buffer that holds raw bytes, or a NumPy array if FILE ends in .npy\n"
     "  --buffer NAME=zeros:BYTES\n"
-    "  --save NAME=FILE         write the buffer as it stands after the first launch\n"
+    "  --symbol NAME=FILE|ARG   set a __device__ or __constant__ variable\n"
+    "  --texture NAME=@BUFFER[+BYTES][,KEY=VALUE]...\n"
+    "                           bind a texture or surface reference, or make an object for the ARG @NAME:\n"
+    "                           format=f32|u8x4|s16|f16x2|...  size=W[xH[xD]]  layers=N  pitch=BYTES\n"
+    "                           address=clamp|wrap|mirror|border[:Y[:Z]]  filter=nearest|linear\n"
+    "                           coordinates=normalized  read=normalized\n"
+    "  --save NAME=FILE         write a buffer or a variable as it stands after the first launch\n"
     "  --repeat N               then launch N more times, and print the median time\n"
+    "\n"
+    "Verifying takes those options, and:\n"
+    "  --type NAME=TYPE         compare a buffer or a variable as " ELEMENT_TYPE_NAMES "\n"
+    "  --tolerance X            floats may differ by X times the larger magnitude\n"
+    "  --absolute-tolerance X   numbers may differ by X\n"
     "\n"
     "There is one ARG for each of the kernel's parameters:\n"
     "  i32:-7  u8:0xff  f64:1e-3   a number of type i8, i16, i32, i64, u8, u16, u32, u64, f32 or f64\n"
     "  42  0.5                     a number, where the parameter's type is certain\n"
-    "  @NAME  @NAME+BYTES  0       a pointer into a buffer, or null\n"
+    "  @NAME  @NAME+BYTES  0       a pointer into a buffer, a texture object, or null\n"
     "  '{@x,i32:5,{f32:1,f32:2}}'  a struct, with natural alignment\n"
     "\n"
     "Examples:\n"
     "  ptx2cl solver.ptx -o solver.cl\n"
     "  ptx2cl run solver.cl scale --grid 4 --block 256 --buffer x=in.npy --save x=out.npy @x 1000 0.5\n"
     "\n"
-    "Exit status: 0 done, 1 bad input or a failed run, 2 bad usage.\n";
+    "Exit status: 0 done, 1 bad input, a failed run or a difference, 2 bad usage.\n";
 
 static bool has_word(char **words, const char *word)
 {
@@ -74,9 +87,11 @@ static ExitStatus dispatch(char **words)
     }
     if (strcmp(*words, "run") == 0)
         return command_run(words + 1);
+    if (strcmp(*words, "verify") == 0)
+        return command_verify(words + 1);
     if (strcmp(*words, "devices") == 0)
         return command_devices(words + 1);
-    if (strcmp(*words, "inspect") == 0 || strcmp(*words, "extract") == 0 || strcmp(*words, "verify") == 0) {
+    if (strcmp(*words, "inspect") == 0 || strcmp(*words, "extract") == 0) {
         print_usage_error("there is no command '%s'; for a file of that name, write ./%s", *words, *words);
         return EXIT_USAGE;
     }

@@ -6,6 +6,7 @@
 #include "runtime/ptx2cl.h"
 
 #define ERROR_PREFIX "ptx2cl: error: "
+#define WARNING_PREFIX "ptx2cl: warning: "
 
 bool print_error(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Also points to --help. */

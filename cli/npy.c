@@ -33,7 +33,7 @@ static const char *value_of(const char *dictionary, const char *key)
 }
 
 /* type: quote, byte order, kind, size, quote */
-static const char *read_type(const char *text, size_t *element_bytes, NpyLayout *layout, Arena *arena)
+static const char *read_type(const char *text, NpyLayout *layout, Arena *arena)
 {
     if (text[0] == '[')
         return "its elements are records; save array.view(numpy.uint8), or the raw bytes with array.tofile";
@@ -46,15 +46,22 @@ static const char *read_type(const char *text, size_t *element_bytes, NpyLayout 
     if (!strchr("biufc", kind))
         return arena_printf(arena, "its type %.*s is not a boolean, an integer, a float or a complex number",
                             (int)(end + 1 - text), text);
-    *element_bytes = strtoul(text + 3, &rest, 10);
-    if (rest != end || *element_bytes == 0 || *element_bytes > 32)
+    layout->item_bytes = strtoul(text + 3, &rest, 10);
+    if (rest != end || layout->item_bytes == 0 || layout->item_bytes > 32)
         return damaged;
-    layout->swapped_bytes = text[1] == '>' ? *element_bytes / (kind == 'c' ? 2 : 1) : 0;
+    size_t bytes = layout->item_bytes / (kind == 'c' ? 2 : 1);
+    layout->swapped_bytes = text[1] == '>' ? bytes : 0;
+    read_element_type(arena_printf(arena, "%c%zu",
+                                   kind == 'c'   ? 'f'
+                                   : kind == 'b' ? 'u'
+                                                 : kind,
+                                   8 * bytes),
+                      &layout->type);
     return NULL;
 }
 
 /* shape: "(", sizes with commas, ")". Multiplies `*bytes` by each size. Python 2 wrote an L after them. */
-static bool read_shape(const char *text, size_t *bytes, size_t *long_axes)
+static bool read_shape(const char *text, size_t *bytes, size_t *long_axes, NpyLayout *layout)
 {
     if (*text++ != '(')
         return false;
@@ -65,6 +72,9 @@ static bool read_shape(const char *text, size_t *bytes, size_t *long_axes)
             return false;
         *bytes *= size;
         *long_axes += size > 1;
+        if (layout->axis_count < COUNT_OF(layout->shape))
+            layout->shape[layout->axis_count] = size;
+        layout->axis_count++;
         text = rest;
     }
     return *text == ')';
@@ -72,14 +82,14 @@ static bool read_shape(const char *text, size_t *bytes, size_t *long_axes)
 
 static const char *read_dictionary(const char *dictionary, size_t file_bytes, NpyLayout *layout, Arena *arena)
 {
-    size_t bytes = 0, long_axes = 0;
-    const char *fault = read_type(value_of(dictionary, "descr"), &bytes, layout, arena);
+    const char *fault = read_type(value_of(dictionary, "descr"), layout, arena);
     if (fault)
         return fault;
+    size_t bytes = layout->item_bytes, long_axes = 0;
     const char *order = value_of(dictionary, "fortran_order");
     bool is_fortran = strncmp(order, "True", strlen("True")) == 0;
     if ((!is_fortran && strncmp(order, "False", strlen("False")) != 0) ||
-        !read_shape(value_of(dictionary, "shape"), &bytes, &long_axes))
+        !read_shape(value_of(dictionary, "shape"), &bytes, &long_axes, layout))
         return damaged;
 
     /* NumPy saves a transposed array in this order unasked, so the file does not say what the kernel expects.

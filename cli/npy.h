@@ -2,14 +2,17 @@
 #ifndef CLI_NPY_H
 #define CLI_NPY_H
 
+#include "cli/elements.h"
 #include "ir/support/text.h"
 
 #include <stdbool.h>
 
 typedef struct NpyLayout {
     size_t header_bytes;
-    size_t
-        swapped_bytes; /* the size of a big-endian number; 0 if they are little-endian, like the device's */
+    size_t swapped_bytes; /* the size of a big-endian number; 0 if they are little-endian, as on a device */
+    ElementType type;     /* of a complex number's parts; unknown for a long double */
+    size_t item_bytes;
+    size_t axis_count, shape[4]; /* the first axes, if there are more */
 } NpyLayout;
 
 bool npy_has_magic(const Text *file);

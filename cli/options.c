@@ -50,6 +50,15 @@ bool scan_options(char **words, const Option *options, Words *operands, Arena *a
     return true;
 }
 
+bool split_assignment(const char *option, const char *form, const char *text, const char **name,
+                      const char **value, Arena *arena)
+{
+    size_t length = strcspn(text, "=");
+    *name = arena_copy_text(arena, text, length);
+    *value = text + length + (text[length] == '=');
+    return (**name && **value) || print_usage_error("%s takes %s, not '%s'", option, form, text);
+}
+
 bool read_choice(const char *option, const char *value, const char *const *choices, int *index)
 {
     if (!value)

@@ -19,6 +19,9 @@ typedef struct Option {
  * operands, and so is a negative number anywhere. */
 bool scan_options(char **words, const Option *options, Words *operands, Arena *arena);
 
+/* Splits NAME=VALUE. `form` shows what the option takes. */
+bool split_assignment(const char *option, const char *form, const char *text, const char **name,
+                      const char **value, Arena *arena);
 /* Gives the value's index in `choices`, which ends with NULL. A NULL value leaves `*index` as it is. */
 bool read_choice(const char *option, const char *value, const char *const *choices, int *index);
 /* Reads the two options that translating and running share. Either may be NULL. */

@@ -1,28 +1,26 @@
-/* ptx2cl run: translates a kernel if it has to, launches it on the user's buffers, and saves or times it. */
-#include "cli/arguments.h"
+/* ptx2cl run and ptx2cl verify: put the user's data on a target, launch a kernel, and save, compare or time
+ * it. To verify is to run on a target that is a device and the interpreter at once. */
 #include "cli/commands.h"
-#include "cli/input.h"
 #include "cli/messages.h"
+#include "cli/names.h"
 #include "cli/run_request.h"
+#include "cli/symbols.h"
 #include "cli/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* On a CPU a kernel runs inside this process. */
-static const char crash_message[] = ERROR_PREFIX
-    "the kernel or the OpenCL driver crashed. Most often the kernel has trapped, or has gone outside "
-    "its buffers: check their sizes, the arguments and the grid.\n";
-
 typedef struct Run {
     Arena arena;
     RunRequest request;
     Input input;
-    Text translation;
-    Ptx2clDevice *device;
-    Ptx2clKernel *kernel;
+    Target *device, *interpreter; /* either may be NULL */
+    Target *target;
+    Buffers symbols;
     void **arguments;
-    Output *outputs; /* one for each save */
+    const Buffer **saved; /* one for each save */
+    Output *outputs;      /* likewise */
+    bool has_difference;
 } Run;
 
 static bool read_input(Run *run)
@@ -31,58 +29,124 @@ static bool read_input(Run *run)
     if (!input_read(request->input, &run->input))
         return false;
     ARRAY_EACH (i, request->saves)
-        if (!check_output(request->saves.items[i].path, request->input))
+        if (!check_output(request->saves.items[i].value, request->input))
             return false;
-    if (run->input.is_module)
-        return request->translation.lockstep == IR_LOCKSTEP_AUTO ||
-               print_error("--lockstep applies when PTX is translated, and %s is a module", run->input.name);
-    CompileOptions options = {.kernels = &request->kernel, .kernel_count = 1, .opencl = request->translation};
-    return input_translate(&run->input, &options, &run->translation) == COMPILE_DONE;
-}
-
-static bool load_kernel(Run *run)
-{
-    const Input *input = &run->input;
-    const Text *text = input->is_module ? &input->text : &run->translation;
-    const char *name =
-        input->is_module ? input->name : arena_printf(&run->arena, "the translation of %s", input->name);
-    Ptx2clModule *module;
-    if (!succeeded(ptx2cl_device_open(run->request.device, &run->device)) ||
-        !succeeded(ptx2cl_module_load_text(run->device, name, text_string(text), text->length, &module)))
-        return false;
-    if (input->is_module)
-        return succeeded(ptx2cl_module_kernel(module, run->request.kernel, &run->kernel));
-    run->kernel = ptx2cl_module_kernel_at(module, 0);
     return true;
 }
 
-static bool load_arguments(Run *run)
+static bool open_target(Run *run)
 {
-    RunRequest *request = &run->request;
-    unsigned flags = ptx2cl_kernel_info(run->kernel)->address_bits == 32 ? PTX2CL_BELOW_4GIB : 0;
-    ARRAY_EACH (i, request->buffers)
-        if (!buffer_load(&request->buffers.items[i], run->device, flags, &run->arena))
-            return false;
-    run->arguments = read_arguments(run->kernel, request->arguments, request->argument_count,
-                                    &request->buffers, &run->arena);
-    return run->arguments != NULL;
+    const RunRequest *request = &run->request;
+    if ((request->is_interpreted || request->verifies) &&
+        !open_interpreter(&run->input, request->kernel, !request->verifies, &run->arena, &run->interpreter))
+        return false;
+    if (!request->is_interpreted && !open_device(&run->input, request->kernel, request->device,
+                                                 request->translation, &run->arena, &run->device))
+        return false;
+    run->target = !run->device        ? run->interpreter
+                  : !run->interpreter ? run->device
+                                      : open_mirror(run->device, run->interpreter, &run->arena);
+    return true;
 }
 
-/* Keeps the form that ran, so that a timed launch does not try the other first. */
-static bool launch_and_wait(Run *run)
+static bool load_data(Run *run)
 {
-    Ptx2clLaunch *launch = &run->request.launch;
-    return succeeded(ptx2cl_launch(run->kernel, launch, run->arguments, &launch->mapping)) &&
-           succeeded(ptx2cl_synchronize(run->device));
+    RunRequest *request = &run->request;
+    Scope scope = {run->target, &request->buffers, &request->textures, &run->arena};
+    if (!symbols_place(run->target, &run->symbols, &run->arena))
+        return false;
+    ARRAY_EACH (i, request->buffers)
+        if (!buffer_load(&request->buffers.items[i], run->target, &run->arena))
+            return false;
+    ARRAY_EACH (i, request->textures)
+        if (!texture_load(&request->textures.items[i], run->target, &run->arena))
+            return false;
+    ARRAY_EACH (i, request->symbols) {
+        Assignment setting = request->symbols.items[i];
+        Buffer *symbol = symbols_find(&run->symbols, run->target, setting.name, "", &run->arena);
+        if (!symbol || !symbol_set(symbol, setting.value, &scope))
+            return false;
+    }
+    run->arguments = read_arguments(request->arguments, request->argument_count, &scope);
+    if (!run->arguments)
+        return false;
+    ARRAY_EACH (i, request->textures)
+        if (!texture_check_use(&request->textures.items[i], run->target, &run->arena))
+            return false;
+    return true;
+}
+
+static Buffer *find_buffer_or_symbol(Run *run, const char *name)
+{
+    Buffer *buffer = buffers_find(&run->request.buffers, name);
+    return buffer ? buffer : symbols_find(&run->symbols, run->target, name, "--buffer or ", &run->arena);
+}
+
+/* Before the launch, so that a mistyped name wastes none. */
+static bool resolve_names(Run *run)
+{
+    const RunRequest *request = &run->request;
+    run->saved = ARENA_ARRAY(&run->arena, const Buffer *, request->saves.count);
+    ARRAY_EACH (i, request->saves) {
+        run->saved[i] = find_buffer_or_symbol(run, request->saves.items[i].name);
+        if (!run->saved[i])
+            return false;
+    }
+    ARRAY_EACH (i, request->types) {
+        Assignment setting = request->types.items[i];
+        Buffer *buffer = find_buffer_or_symbol(run, setting.name);
+        if (!buffer || !read_element_type(setting.value, &buffer->type))
+            return false;
+        if (buffer->bytes % buffer->type.bytes)
+            return print_error("%s has %zu bytes, which is no whole number of %s", setting.name,
+                               buffer->bytes, setting.value);
+    }
+    return true;
+}
+
+static bool launch(Run *run, Target *target)
+{
+    return target->operations->launch(target, &run->request.launch, run->arguments);
 }
 
 static bool fetch_outputs(Run *run)
 {
     run->outputs = ARENA_ARRAY(&run->arena, Output, run->request.saves.count);
     ARRAY_EACH (i, run->request.saves) {
-        const Save *save = &run->request.saves.items[i];
-        run->outputs[i].path = save->path;
-        if (!buffer_fetch(save->buffer, run->device, &run->outputs[i]))
+        run->outputs[i].path = run->request.saves.items[i].value;
+        if (!buffer_fetch(run->saved[i], run->target, &run->outputs[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool compare_buffer(Run *run, const Buffer *buffer, const char *name)
+{
+    Arena scratch = {0};
+    uint8_t *device = arena_allocate(&scratch, buffer->bytes + 1, 1);
+    uint8_t *reference = arena_allocate(&scratch, buffer->bytes + 1, 1);
+    bool is_read =
+        run->device->operations->copy_out(run->device, device, buffer->address, buffer->bytes) &&
+        run->interpreter->operations->copy_out(run->interpreter, reference, buffer->address, buffer->bytes);
+    Comparison comparison = {name, buffer->type, run->request.tolerance, device, reference, buffer->bytes};
+    if (is_read && !compare_and_report(&comparison))
+        run->has_difference = true;
+    arena_free(&scratch);
+    return is_read;
+}
+
+static bool compare_all(Run *run)
+{
+    if (!run->request.verifies)
+        return true;
+    const Buffers *buffers = &run->request.buffers;
+    ARRAY_EACH (i, *buffers)
+        if (!compare_buffer(run, &buffers->items[i], buffers->items[i].name))
+            return false;
+    ARRAY_EACH (i, run->symbols) {
+        const Buffer *symbol = &run->symbols.items[i];
+        if (run->target->symbols[i].is_writable &&
+            !compare_buffer(run, symbol, demangled(symbol->name, &run->arena)))
             return false;
     }
     return true;
@@ -102,36 +166,46 @@ static bool time_launches(Run *run)
     double *times = ARENA_ARRAY(&run->arena, double, count);
     for (size_t i = 0; i < count; i++) {
         double start = system_milliseconds();
-        if (!launch_and_wait(run))
+        if (!launch(run, run->device ? run->device : run->interpreter))
             return false;
         times[i] = system_milliseconds() - start;
     }
     qsort(times, count, sizeof *times, compare_times);
     printf("median_ms %.6f\n", (times[(count - 1) / 2] + times[count / 2]) / 2);
-    /* If this fails the run has failed, which main reports, and no output may be replaced. */
-    return fflush(stdout) == 0;
+    return true;
 }
 
+/* If stdout cannot be written the run has failed, which main reports, and no output may be replaced. */
 static bool carry_out(Run *run)
 {
-    if (!read_input(run) || !load_kernel(run) || !load_arguments(run))
-        return false;
-    system_explain_crashes(crash_message);
-    return launch_and_wait(run) && fetch_outputs(run) && time_launches(run) &&
-           write_outputs(run->outputs, run->request.saves.count);
+    return read_input(run) && open_target(run) && load_data(run) && resolve_names(run) &&
+           launch(run, run->target) && fetch_outputs(run) && compare_all(run) && time_launches(run) &&
+           fflush(stdout) == 0 && write_outputs(run->outputs, run->request.saves.count);
+}
+
+static ExitStatus run_or_verify(char **words, bool verifies)
+{
+    Run run = {.request.verifies = verifies};
+    ExitStatus status = EXIT_USAGE;
+    if (read_run_request(words, &run.request, &run.arena))
+        status = carry_out(&run) && !run.has_difference ? EXIT_DONE : EXIT_FAILED;
+    for (size_t i = 0; run.outputs && i < run.request.saves.count; i++)
+        text_free(&run.outputs[i].contents);
+    if (run.device)
+        run.device->operations->close(run.device);
+    if (run.interpreter)
+        run.interpreter->operations->close(run.interpreter);
+    text_free(&run.input.text);
+    arena_free(&run.arena);
+    return status;
 }
 
 ExitStatus command_run(char **words)
 {
-    Run run = {0};
-    ExitStatus status = EXIT_USAGE;
-    if (read_run_request(words, &run.request, &run.arena))
-        status = carry_out(&run) ? EXIT_DONE : EXIT_FAILED;
-    for (size_t i = 0; run.outputs && i < run.request.saves.count; i++)
-        text_free(&run.outputs[i].contents);
-    ptx2cl_device_close(run.device);
-    text_free(&run.translation);
-    text_free(&run.input.text);
-    arena_free(&run.arena);
-    return status;
+    return run_or_verify(words, false);
+}
+
+ExitStatus command_verify(char **words)
+{
+    return run_or_verify(words, true);
 }

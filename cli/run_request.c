@@ -1,4 +1,4 @@
-/* Reads the options of `ptx2cl run`, and finds every fault that can be found without reading a file. */
+/* Reads the options of `run` and `verify`, and finds every fault that can be found without reading a file. */
 #include "cli/run_request.h"
 
 #include "cli/messages.h"
@@ -6,6 +6,8 @@
 #include "cli/system.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_REPEAT_COUNT = 100000000 };
@@ -13,7 +15,7 @@ enum { MAX_REPEAT_COUNT = 100000000 };
 static bool read_shape(const char *option, const char *text, uint32_t shape[3], Arena *arena)
 {
     if (!text)
-        return print_usage_error("run needs %s", option);
+        return print_usage_error("a launch needs %s", option);
     shape[0] = shape[1] = shape[2] = 1;
     const char *rest = text;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -40,20 +42,59 @@ static bool read_count(const char *option, const char *text, uint64_t most, size
     return true;
 }
 
-static bool add_save(RunRequest *request, const char *text, Arena *arena)
+static bool read_tolerance(const char *option, const char *text, double *tolerance)
 {
-    const char *equals = strchr(text, '=');
-    if (!equals || !equals[1])
-        return print_usage_error("--save takes NAME=FILE, not '%s'", text);
-    const char *name = arena_copy_text(arena, text, (size_t)(equals - text));
-    Save save = {buffers_find(&request->buffers, name), equals + 1};
-    if (!save.buffer)
-        return print_usage_error("--save %s: no --buffer is called '%s'", text, name);
-    ARRAY_EACH (i, request->saves)
-        if (system_is_same_file(request->saves.items[i].path, save.path))
-            return print_usage_error("two --save options write to %s", save.path);
-    ARRAY_PUSH(arena, request->saves, save);
+    if (!text)
+        return true;
+    *tolerance = strtod(text, NULL);
+    return (looks_like_number(text) && isfinite(*tolerance) && *tolerance >= 0) ||
+           print_usage_error("%s takes a number that is 0 or more, not '%s'", option, text);
+}
+
+static bool read_assignments(const char *option, const char *form, Words words, Assignments *assignments,
+                             Arena *arena)
+{
+    ARRAY_EACH (i, words) {
+        Assignment assignment;
+        if (!split_assignment(option, form, words.items[i], &assignment.name, &assignment.value, arena))
+            return false;
+        ARRAY_PUSH(arena, *assignments, assignment);
+    }
     return true;
+}
+
+static bool check_names_differ(const char *option, Assignments assignments)
+{
+    ARRAY_EACH (i, assignments)
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(assignments.items[i].name, assignments.items[j].name) == 0)
+                return print_usage_error("%s %s is given twice", option, assignments.items[i].name);
+    return true;
+}
+
+static bool check_assignments(const RunRequest *request)
+{
+    const Assignment *saves = request->saves.items;
+    ARRAY_EACH (i, request->saves)
+        for (size_t j = 0; j < i; j++)
+            if (system_is_same_file(saves[i].value, saves[j].value))
+                return print_usage_error("two --save options write to %s", saves[i].value);
+    ARRAY_EACH (i, request->types)
+        if (!read_element_type(request->types.items[i].value, &(ElementType){0}))
+            return print_usage_error("--type takes " ELEMENT_TYPE_NAMES ", not '%s'",
+                                     request->types.items[i].value);
+    return check_names_differ("--symbol", request->symbols) && check_names_differ("--type", request->types);
+}
+
+static bool choose_interpreter(RunRequest *request)
+{
+    const char *device = request->device ? request->device : getenv("PTX2CL_DEVICE");
+    request->is_interpreted = device && strcmp(device, REFERENCE_DEVICE) == 0;
+    return !request->is_interpreted || !request->verifies ||
+           print_usage_error(
+               "verify compares an OpenCL device with the reference interpreter, and %s names the "
+               "interpreter itself",
+               request->device ? "--device" : "PTX2CL_DEVICE");
 }
 
 bool read_run_request(char **words, RunRequest *request, Arena *arena)
@@ -62,18 +103,31 @@ bool read_run_request(char **words, RunRequest *request, Arena *arena)
                                              [OPENCL_THREAD_FORM] = PTX2CL_MAPPING_THREAD,
                                              [OPENCL_BLOCK_FORM] = PTX2CL_MAPPING_BLOCK};
     const char *grid = NULL, *block = NULL, *shared = NULL, *mapping = NULL, *lockstep = NULL, *repeat = NULL;
-    Words operands = {0}, buffers = {0}, saves = {0};
+    const char *tolerance = NULL, *absolute_tolerance = NULL;
+    Words operands = {0}, buffers = {0}, textures = {0}, symbols = {0}, saves = {0}, types = {0};
     const Option table[] = {
-        {"--grid", .value = &grid},       {"--block", .value = &block},
-        {"--shared", .value = &shared},   {"--device", .value = &request->device},
-        {"--mapping", .value = &mapping}, {"--lockstep", .value = &lockstep},
-        {"--buffer", .values = &buffers}, {"--save", .values = &saves},
-        {"--repeat", .value = &repeat},   {0},
+        {"--grid", .value = &grid},
+        {"--block", .value = &block},
+        {"--shared", .value = &shared},
+        {"--device", .value = &request->device},
+        {"--mapping", .value = &mapping},
+        {"--lockstep", .value = &lockstep},
+        {"--buffer", .values = &buffers},
+        {"--texture", .values = &textures},
+        {"--symbol", .values = &symbols},
+        {"--save", .values = &saves},
+        {"--repeat", .value = &repeat},
+        {"--type", .values = &types},
+        {"--tolerance", .value = &tolerance},
+        {"--absolute-tolerance", .value = &absolute_tolerance},
+        {0},
     };
     if (!scan_options(words, table, &operands, arena))
         return false;
+    if (!request->verifies && (types.count || tolerance || absolute_tolerance))
+        return print_usage_error("--type and the tolerances are options of verify, not of run");
     if (operands.count < 2)
-        return print_usage_error("run needs an INPUT and a KERNEL");
+        return print_usage_error("%s needs an INPUT and a KERNEL", request->verifies ? "verify" : "run");
     request->input = operands.items[0];
     request->kernel = operands.items[1];
     request->arguments = operands.items + 2;
@@ -83,15 +137,20 @@ bool read_run_request(char **words, RunRequest *request, Arena *arena)
         !read_shape("--block", block, request->launch.block, arena) ||
         !read_count("--shared", shared, UINT32_MAX, &request->launch.shared_bytes) ||
         !read_count("--repeat", repeat, MAX_REPEAT_COUNT, &request->repeat_count) ||
-        !read_form_options(mapping, lockstep, &request->translation))
+        !read_tolerance("--tolerance", tolerance, &request->tolerance.relative) ||
+        !read_tolerance("--absolute-tolerance", absolute_tolerance, &request->tolerance.absolute) ||
+        !choose_interpreter(request) || !read_form_options(mapping, lockstep, &request->translation))
         return false;
     request->launch.mapping = mappings[request->translation.forms];
 
     ARRAY_EACH (i, buffers)
         if (!buffers_declare(&request->buffers, buffers.items[i], arena))
             return false;
-    ARRAY_EACH (i, saves)
-        if (!add_save(request, saves.items[i], arena))
+    ARRAY_EACH (i, textures)
+        if (!textures_declare(&request->textures, textures.items[i], &request->buffers, arena))
             return false;
-    return true;
+    return read_assignments("--symbol", "NAME=FILE or NAME=ARG", symbols, &request->symbols, arena) &&
+           read_assignments("--save", "NAME=FILE", saves, &request->saves, arena) &&
+           read_assignments("--type", "NAME=TYPE", types, &request->types, arena) &&
+           check_assignments(request);
 }

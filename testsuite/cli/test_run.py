@@ -38,6 +38,7 @@ class Run(CommandTest):
     def test_refused_launches(self):
         self.fails(f"{RUN} --mapping block", 1, "increment.ptx:12: a barrier that some warps skip")
         self.fails(f"{RUN}+2", 1, "parameter 1 (x)", "not aligned")
+        self.fails(f"{RUN} --save y=out", 1, "no --buffer or variable is called 'y'")
         self.fails(f"{RUN} --lockstep on", 1, "is a module")
         self.fails(f"run module.cl increment --grid 1 --block 64,32 {BUFFER}", 1, "2048 threads")
         self.fails(f"run module.cl absent {ONE_THREAD}", 1, "no kernel 'absent'", "increment(int*)")
@@ -63,8 +64,11 @@ class Run(CommandTest):
         self.ptx2cl(RUN, env={"PTX2CL_DEVICE": name.swapcase()})
 
     def test_no_device(self):
-        for words in ("devices", RUN):
-            self.fails(words, 1, "no OpenCL device", env={"OCL_ICD_VENDORS": str(self.folder)})
+        nothing = {"OCL_ICD_VENDORS": str(self.folder)}
+        self.fails(RUN, 1, "no OpenCL device", env=nothing)
+        listing = self.ptx2cl("devices", 1, env=nothing)
+        self.assertIn("no OpenCL device", listing.stderr)
+        self.assertRegex(listing.stdout, r"\Areference: .*\n\Z")
 
 
 unittest.main()

@@ -6,6 +6,7 @@ import unittest
 from harness import ONE_THREAD, CommandTest
 
 RUN = f"run module.cl increment {ONE_THREAD}"
+VERIFY = f"verify pair.ptx put_int {ONE_THREAD}"
 
 MISTAKES = {
     "": "Usage:",
@@ -38,8 +39,32 @@ MISTAKES = {
     f"{RUN} --buffer x=zeros:-4": "number of bytes",
     f"{RUN} --buffer x+y=zeros:4": "name",
     f"{RUN} --buffer x=zeros:4 --buffer x=zeros:8": "given twice",
-    f"{RUN} --buffer x=zeros:4 --save y=out": "no --buffer is called 'y'",
     f"{RUN} --buffer x=zeros:4 --buffer y=zeros:4 --save x=out --save y=./out": "two --save",
+    f"{RUN} --symbol x": "NAME=FILE or NAME=ARG",
+    f"{RUN} --symbol x=i32:1 --symbol x=i32:2": "given twice",
+    f"{RUN} --tolerance 1": "options of verify",
+    f"{VERIFY} --tolerance -1": "0 or more",
+    f"{VERIFY} --absolute-tolerance nan": "0 or more",
+    f"{VERIFY} --type x=float": "f32 or f64, not 'float'",
+    f"{VERIFY} --device reference": "names the interpreter itself",
+    f"{RUN} --texture t=@x": "no --buffer is called 'x'",
+    **{
+        f"{RUN} --buffer x=zeros:64 --texture t=@x{settings}": phrase
+        for settings, phrase in {
+            "+-4": "number of bytes",
+            " --texture t=x": "given twice",
+            ",shape=4": "not 'shape'",
+            ",size": "one value for size",
+            ",size=4,size=4": "one value for size",
+            ",size=4x0": "not '0'",
+            ",size=1x1x1x1": "W[xH[xD]]",
+            ",size=1x1x1,layers=2": "W or WxH",
+            ",format=f32x3": "not 'f32x3'",
+            ",format=f64": "not 'f64'",
+            ",address=wrap:repeat": "not 'repeat'",
+            ",filter=cubic": "nearest or linear",
+        }.items()
+    },
 }
 
 

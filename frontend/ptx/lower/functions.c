@@ -100,8 +100,22 @@ static void make_target_blocks(Lowering *lowering)
     }
 }
 
-static void lower_body(PtxTranslation *translation, const PtxFunction *source, Diagnostics *diagnostics)
+/* A function with errors is not lowered, but the same run should tell what else stands in its way. */
+static void report_errors(const PtxFunction *source, Diagnostics *diagnostics)
 {
+    ARRAY_EACH (i, source->errors)
+        report_error(diagnostics, source->errors.items[i].location, "%s", source->errors.items[i].message);
+    ARRAY_EACH (i, source->body) {
+        const PtxInstruction *instruction = &source->body.items[i];
+        const char *reason = ptx_cooperation_refusal(instruction);
+        if (reason)
+            report_error(diagnostics, instruction->location, "%s: %s", instruction->opcode->spelling, reason);
+    }
+}
+
+static void lower_body(const PtxModule *module, const PtxFunction *source, Diagnostics *diagnostics)
+{
+    PtxTranslation *translation = module->translation;
     Arena scratch = {0};
     IrFunction *function = translation->functions[source->index];
     IrBuilder builder = {function, ir_new_block(function), NULL, source->location};
@@ -111,6 +125,8 @@ static void lower_body(PtxTranslation *translation, const PtxFunction *source, D
                          .builder = &builder,
                          .targets = ARENA_ARRAY(&scratch, IrBlock *, source->body.count + 1)};
     make_target_blocks(&lowering);
+    if (source->is_kernel && module->reads_clock)
+        ptx_start_clock(&lowering);
     if (!source->is_kernel)
         ptx_receive_parameters(&lowering);
     for (size_t i = 0; i <= source->body.count; i++) {
@@ -147,8 +163,7 @@ void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagno
         /* The callees of a broken function are lowered too, so that their errors are reported. */
         ARRAY_EACH (i, source->body) {
             const PtxInstruction *instruction = &source->body.items[i];
-            if (instruction->opcode->operation != PTX_CALL ||
-                instruction->operands[PTX_CALL_CALLEE].kind != PTX_FUNCTION)
+            if (instruction->opcode->operation != PTX_CALL)
                 continue;
             PtxCallees callees = ptx_callees(translation, instruction, &scratch);
             ARRAY_EACH (j, callees) {
@@ -160,13 +175,12 @@ void ptx_lower_kernel(PtxModule *module, IrFunction *kernel, Diagnostics *diagno
                 ARRAY_PUSH(&scratch, reached, callee);
             }
         }
-        ARRAY_EACH (i, source->errors)
-            report_error(diagnostics, source->errors.items[i].location, "%s",
-                         source->errors.items[i].message);
-        if (!ptx_check_callees(translation, source, diagnostics) || source->errors.count)
+        if (ptx_check_callees(translation, source, diagnostics) && !source->errors.count) {
+            lower_body(module, source, diagnostics);
+        } else {
+            report_errors(source, diagnostics);
             translation->functions[source->index]->is_broken = true;
-        else
-            lower_body(translation, source, diagnostics);
+        }
     }
     arena_free(&scratch);
 }

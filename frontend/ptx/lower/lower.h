@@ -24,7 +24,8 @@ typedef struct PtxTranslation {
     Placement *variables;
     IrRegister **registers; /* each made at its first use */
     ARRAY(const PtxFunction *) address_taken;
-    Map kernels; /* the PtxFunction of each, by name */
+    Map kernels;               /* the PtxFunction of each, by name */
+    IrRegister *carry, *clock; /* each made at its first use */
 } PtxTranslation;
 
 typedef struct Lowering {
@@ -44,26 +45,28 @@ extern LowerInstruction ptx_lower_integer_sum, ptx_lower_product, ptx_lower_prod
     ptx_lower_integer_operation, ptx_lower_absolute_difference; /* integers.c */
 extern LowerInstruction ptx_lower_logical_not, ptx_lower_shift, ptx_lower_funnel_shift,
     ptx_lower_extract_field, ptx_lower_insert_field, ptx_lower_count_bits, ptx_lower_reverse_bits,
-    ptx_lower_permute_bytes, ptx_lower_move;                            /* bits.c */
+    ptx_lower_permute_bytes, ptx_lower_find_top_bit, ptx_lower_find_nth_bit, ptx_lower_make_mask,
+    ptx_lower_extend_field, ptx_lower_look_up_logic, ptx_lower_move;    /* bits.c */
 extern LowerInstruction ptx_lower_float_operation, ptx_lower_copy_sign; /* floats.c */
 extern LowerInstruction ptx_lower_set_predicate, ptx_lower_set, ptx_lower_classify, ptx_lower_select,
     ptx_lower_select_by_sign; /* comparisons.c */
 extern LowerInstruction ptx_lower_convert_integer, ptx_lower_convert_to_integer, ptx_lower_convert_to_float,
-    ptx_lower_convert_float; /* conversions.c */
-extern LowerInstruction ptx_lower_load, ptx_lower_store, ptx_lower_atomic, ptx_lower_convert_address,
-    ptx_lower_is_in_space, ptx_lower_fence, ptx_lower_barrier, ptx_lower_nothing;   /* memory.c */
+    ptx_lower_convert_float, ptx_lower_convert_to_pair, ptx_lower_convert_pair; /* conversions.c */
+extern LowerInstruction ptx_lower_load, ptx_lower_store, ptx_lower_copy, ptx_lower_zero,
+    ptx_lower_convert_address, ptx_lower_is_in_space, ptx_lower_fence, ptx_lower_barrier,
+    ptx_lower_nothing;                                                              /* memory.c */
 extern LowerInstruction ptx_lower_call, ptx_lower_return;                           /* calls.c */
 extern LowerInstruction ptx_lower_branch, ptx_lower_indexed_branch, ptx_lower_exit; /* functions.c */
 extern LowerInstruction ptx_lower_across_threads;                                   /* memory.c */
 extern LowerInstruction ptx_lower_texture_fetch, ptx_lower_texture_gather, ptx_lower_texture_query,
     ptx_lower_surface_load, ptx_lower_surface_store, ptx_lower_surface_reduce; /* textures.c */
 extern LowerInstruction ptx_lower_trap, ptx_lower_allocate, ptx_lower_save_stack,
-    ptx_lower_restore_stack; /* calls.c */
-extern LowerInstruction ptx_lower_dot_product, ptx_lower_carrying_sum, ptx_lower_carrying_difference,
-    ptx_lower_carrying_product, ptx_lower_find_top_bit, ptx_lower_find_nth_bit, ptx_lower_make_mask,
-    ptx_lower_extend_field, ptx_lower_look_up_logic, ptx_lower_video, ptx_lower_video_product,
-    ptx_lower_video_lanes, ptx_lower_convert_to_pair, ptx_lower_convert_pair, ptx_lower_pack_saturated,
-    ptx_lower_copy, ptx_lower_zero; /* pending.c */
+    ptx_lower_restore_stack;              /* calls.c */
+extern LowerInstruction ptx_lower_atomic; /* atomics.c */
+extern LowerInstruction ptx_lower_carrying_sum, ptx_lower_carrying_difference,
+    ptx_lower_carrying_product; /* carries.c */
+extern LowerInstruction ptx_lower_video, ptx_lower_video_product, ptx_lower_video_lanes,
+    ptx_lower_dot_product, ptx_lower_pack_saturated; /* parts.c */
 
 /* functions.c */
 
@@ -75,6 +78,8 @@ void ptx_refuse(Lowering *lowering, const char *format, ...) PRINTF_LIKE(2, 3);
 IrType ptx_ir_type(PtxType type);
 IrSpace ptx_ir_space(PtxSpace space);
 IrRegister *ptx_ir_register(PtxTranslation *translation, const PtxRegister *reg);
+/* A register that each thread has once, kept in `*place` from its first use. */
+IrRegister *ptx_thread_register(Lowering *lowering, IrRegister **place, const char *name, IrType type);
 IrValue *ptx_constant(Lowering *lowering, IrType type, uint64_t bits);
 /* The address `offset` bytes into a variable, in the variable's own space. */
 IrValue *ptx_address_of(Lowering *lowering, const PtxVariable *variable, uint64_t offset, IrType type);
@@ -84,21 +89,55 @@ void ptx_write(Lowering *lowering, const PtxOperand *operand, IrValue *value);
 /* The same for the instruction's operands. Its result is the first. */
 IrValue *ptx_source(Lowering *lowering, uint32_t index);
 void ptx_set_result(Lowering *lowering, IrValue *value);
+/* Part `index` of an integer, counted from its low end, as an integer of that many bits. */
+IrValue *ptx_part(Lowering *lowering, IrValue *whole, unsigned bits, unsigned index);
+/* The integer that has these parts, lowest first. A single part stays as it is. */
+IrValue *ptx_join(Lowering *lowering, IrValue *const *parts, size_t count);
+
+/* specials.c */
+
+IrValue *ptx_read_special(Lowering *lowering, const PtxOperand *operand);
+void ptx_start_clock(Lowering *lowering);
+
+/* memory.c */
+
+IrValue *ptx_memory_address(Lowering *lowering, const PtxOperand *memory);
+IrValue *ptx_address_past(Lowering *lowering, IrValue *address, uint64_t offset);
+/* Why an instruction that involves other threads cannot be translated. NULL for any other instruction. */
+const char *ptx_cooperation_refusal(const PtxInstruction *instruction);
+
+/* comparisons.c */
+
+IrValue *ptx_compare_integers(IrBuilder *builder, PtxComparison comparison, bool is_signed, IrValue *a,
+                              IrValue *b);
 
 /* integers.c */
 
+/* The part of the first two sources' product that the instruction asks for. */
+IrValue *ptx_product(Lowering *lowering);
 /* Limits a value of type `from` to the range of `to`. The result is still as wide as `from`. */
 IrValue *ptx_clamp(Lowering *lowering, IrValue *value, PtxType from, PtxType to);
 
-/* floats.c */
+/* formats.c */
 
+/* Whether it is a format that is held as an integer and computed as f32. A pair of bytes stands for one. */
+bool ptx_is_narrow(PtxType type);
 /* Applies the instruction's .ftz, if it has one and the value is an f32. */
 IrValue *ptx_flush(Lowering *lowering, IrValue *value);
-/* Applies .ftz and .sat, and writes the result. */
-void ptx_set_float_result(Lowering *lowering, IrValue *value);
+/* The same for a narrow format too. */
+IrValue *ptx_flush_as(Lowering *lowering, IrValue *value, PtxType type);
+/* A narrow format as f32; anything else as it is. */
+IrValue *ptx_widen(Lowering *lowering, IrValue *value, PtxType type);
+/* A source of arithmetic, or one lane of a pair: flushed and widened. */
+IrValue *ptx_read_float(Lowering *lowering, const PtxOperand *operand, unsigned lane);
+/* Makes a result of `type`: applies .sat, and for f32 .ftz, or for a narrow format rounding, .satfinite and
+ * .relu. */
+IrValue *ptx_finish_float(Lowering *lowering, IrValue *value, PtxType type);
 /* Calls the helper `stem`_f32_directed or `stem`_f64_directed with the instruction's rounding. */
 IrValue *ptx_round_directed(Lowering *lowering, const char *stem, IrType type, uint32_t count,
                             IrValue *const *operands);
+/* The same helper's f32 result if that is exact, and otherwise the odd one of the two around it. */
+IrValue *ptx_round_to_odd(Lowering *lowering, const char *stem, uint32_t count, IrValue *const *operands);
 
 /* calls.c */
 

@@ -187,6 +187,7 @@ typedef struct PtxOpcode {
     PtxType type, second_type, third_type; /* in the order of the spelling */
     PtxRounding rounding;
     bool rounds_to_whole, is_approximate, flushes, saturates;
+    bool has_full_range; /* div.full */
     bool is_high, is_left, clamps;
     bool rectifies;                               /* .relu: a negative result becomes 0 */
     bool stays_finite;                            /* .satfinite */
@@ -403,6 +404,7 @@ struct PtxModule {
     ARRAY(PtxFunction *) functions;
     ARRAY(PtxVariable *) variables; /* of every scope */
     uint32_t register_count;
+    bool reads_clock;
     struct PtxTranslation *translation; /* the lowering's own state */
 };
 
@@ -419,6 +421,12 @@ static inline bool ptx_is_signed(PtxType type)
 static inline bool ptx_is_float(PtxType type)
 {
     return ptx_types[type].kind == PTX_FLOAT;
+}
+
+/* 2 for a pair whose elements have a type, else 1. */
+static inline unsigned ptx_lane_count(PtxType type)
+{
+    return ptx_types[type].element ? 2 : 1;
 }
 
 /* The type of each value in a pair, or else the type itself. */

@@ -29,3 +29,16 @@ uint permute_bytes(uint low, uint high, uint selector)
     }
     return result;
 }
+
+//# find_nth_bit
+// The place of the n-th set bit from `base` up, or for a negative n down. For n = 0, that of the bit at `base`.
+uint find_nth_bit(uint bits, uint base, uint n)
+{
+    uint step = as_int(n) < 0 ? ~0u : 1, left = n * step;
+    if (!n)
+        return base < 32 && (bits >> base & 1) ? base : ~0u;
+    for (uint place = base; place < 32; place += step)
+        if ((bits >> place & 1) && !--left)
+            return place;
+    return ~0u;
+}

@@ -1,8 +1,8 @@
 /* Comparisons, and the instructions that choose between two values. */
 #include "frontend/ptx/lower/lower.h"
 
-static IrValue *compare_integers(IrBuilder *builder, PtxComparison comparison, bool is_signed, IrValue *a,
-                                 IrValue *b)
+IrValue *ptx_compare_integers(IrBuilder *builder, PtxComparison comparison, bool is_signed, IrValue *a,
+                              IrValue *b)
 {
     IrOp less = is_signed ? IR_LT_S : IR_LT_U, less_or_equal = is_signed ? IR_LE_S : IR_LE_U;
     switch (comparison) {
@@ -57,14 +57,15 @@ static IrValue *compare_unordered(IrBuilder *builder, PtxComparison comparison, 
     return ir_unary(builder, IR_NOT, compare_ordered(builder, opposites[comparison], a, b));
 }
 
-static IrValue *compare(Lowering *lowering)
+static IrValue *compare(Lowering *lowering, unsigned lane)
 {
     const PtxOpcode *opcode = lowering->opcode;
-    PtxType type = lowering->instruction->operands[1].type;
-    IrValue *a = ptx_flush(lowering, ptx_source(lowering, 1)),
-            *b = ptx_flush(lowering, ptx_source(lowering, 2));
+    const PtxOperand *operands = lowering->instruction->operands;
+    PtxType type = ptx_element_type(operands[1].type);
+    IrValue *a = ptx_read_float(lowering, &operands[1], lane),
+            *b = ptx_read_float(lowering, &operands[2], lane);
     if (!ptx_is_float(type))
-        return compare_integers(lowering->builder, opcode->comparison, ptx_is_signed(type), a, b);
+        return ptx_compare_integers(lowering->builder, opcode->comparison, ptx_is_signed(type), a, b);
     return (opcode->is_true_for_nan ? compare_unordered : compare_ordered)(lowering->builder,
                                                                            opcode->comparison, a, b);
 }
@@ -82,24 +83,32 @@ static IrValue *combine(Lowering *lowering, IrValue *truth)
 void ptx_lower_set_predicate(Lowering *lowering)
 {
     const PtxOperand *result = &lowering->instruction->operands[0];
-    IrValue *truth = compare(lowering), *first = combine(lowering, truth);
+    IrValue *truth = compare(lowering, 0), *first = combine(lowering, truth);
     if (result->kind != PTX_PAIR) {
         ptx_write(lowering, result, first);
         return;
     }
-    IrValue *second = combine(lowering, ir_unary(lowering->builder, IR_NOT, truth));
+    bool has_lanes = ptx_lane_count(lowering->opcode->type) == 2;
+    IrValue *second =
+        combine(lowering, has_lanes ? compare(lowering, 1) : ir_unary(lowering->builder, IR_NOT, truth));
     ptx_write(lowering, &result->elements[0], first);
     ptx_write(lowering, &result->elements[1], second);
 }
 
+/* True is 1 in a floating-point format, and all ones in an integer. */
 void ptx_lower_set(Lowering *lowering)
 {
-    IrType type = ptx_ir_type(lowering->opcode->type);
-    IrValue *truth = combine(lowering, compare(lowering));
-    IrValue *if_true = type == IR_F32 ? ir_float_constant(lowering->builder->function, type, 1)
-                                      : ptx_constant(lowering, type, UINT64_MAX);
-    ptx_set_result(lowering,
-                   ir_ternary(lowering->builder, IR_SELECT, truth, if_true, ptx_constant(lowering, type, 0)));
+    PtxType result = ptx_element_type(lowering->opcode->type);
+    unsigned lanes = ptx_lane_count(lowering->opcode->second_type);
+    IrType type = lanes == 2 ? IR_I16 : ptx_ir_type(result);
+    uint64_t one = result == PTX_F32 ? 0x3F800000 : result == PTX_BF16 ? 0x3F80 : 0x3C00;
+    IrValue *if_true = ptx_constant(lowering, type, ptx_is_float(result) ? one : UINT64_MAX), *values[2];
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        IrValue *truth = combine(lowering, compare(lowering, lane));
+        values[lane] =
+            ir_ternary(lowering->builder, IR_SELECT, truth, if_true, ptx_constant(lowering, type, 0));
+    }
+    ptx_set_result(lowering, ptx_join(lowering, values, lanes));
 }
 
 /* Each class is a range of the bits without the sign. */

@@ -15,18 +15,34 @@ static IrOp op_for(PtxOperation operation, PtxType type)
     return ptx_is_signed(type) ? operations[operation].if_signed : operations[operation].if_unsigned;
 }
 
+/* An operation on the two sources, or on each lane if they are pairs. */
+static void lower_by_lanes(Lowering *lowering, IrOp op)
+{
+    PtxType type = lowering->opcode->type;
+    IrValue *a = ptx_source(lowering, 1), *b = ptx_source(lowering, 2), *results[2];
+    unsigned lanes = ptx_lane_count(type);
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        IrValue *left = lanes == 1 ? a : ptx_part(lowering, a, 16, lane);
+        results[lane] =
+            ir_binary(lowering->builder, op, left, lanes == 1 ? b : ptx_part(lowering, b, 16, lane));
+        if (lowering->opcode->rectifies)
+            results[lane] = ir_binary_constant(lowering->builder, IR_MAX_S, results[lane], 0);
+    }
+    ptx_set_result(lowering, ptx_join(lowering, results, lanes));
+}
+
 void ptx_lower_integer_operation(Lowering *lowering)
 {
-    IrOp op = op_for(lowering->opcode->operation, lowering->opcode->type);
-    IrValue *a = ptx_source(lowering, 1);
-    ptx_set_result(lowering, lowering->instruction->operand_count == 2
-                                 ? ir_unary(lowering->builder, op, a)
-                                 : ir_binary(lowering->builder, op, a, ptx_source(lowering, 2)));
+    IrOp op = op_for(lowering->opcode->operation, ptx_element_type(lowering->opcode->type));
+    if (lowering->instruction->operand_count == 2)
+        ptx_set_result(lowering, ir_unary(lowering->builder, op, ptx_source(lowering, 1)));
+    else
+        lower_by_lanes(lowering, op);
 }
 
 static uint64_t greatest(PtxType type)
 {
-    return ir_type_mask(ptx_ir_type(type)) >> ptx_is_signed(type);
+    return UINT64_MAX >> (64 - ptx_types[type].bits + ptx_is_signed(type));
 }
 
 IrValue *ptx_clamp(Lowering *lowering, IrValue *value, PtxType from, PtxType to)
@@ -52,6 +68,10 @@ static IrValue *sum(Lowering *lowering, IrOp op, IrValue *a, IrValue *b)
 
 void ptx_lower_integer_sum(Lowering *lowering)
 {
+    if (ptx_lane_count(lowering->opcode->type) == 2) {
+        lower_by_lanes(lowering, IR_ADD);
+        return;
+    }
     IrValue *a = ptx_source(lowering, 1), *b = ptx_source(lowering, 2);
     ptx_set_result(lowering, sum(lowering, lowering->opcode->operation == PTX_ADD ? IR_ADD : IR_SUB, a, b));
 }
@@ -63,7 +83,7 @@ static void finish_product(Lowering *lowering, IrValue *product)
     ptx_set_result(lowering, has_addend ? sum(lowering, IR_ADD, product, ptx_source(lowering, 3)) : product);
 }
 
-void ptx_lower_product(Lowering *lowering)
+IrValue *ptx_product(Lowering *lowering)
 {
     IrBuilder *builder = lowering->builder;
     bool is_signed = ptx_is_signed(lowering->opcode->type);
@@ -71,7 +91,12 @@ void ptx_lower_product(Lowering *lowering)
     IrValue *a = ir_fit_integer(builder, type, ptx_source(lowering, 1), is_signed);
     IrValue *b = ir_fit_integer(builder, type, ptx_source(lowering, 2), is_signed);
     IrOp high = is_signed ? IR_MUL_HIGH_S : IR_MUL_HIGH_U;
-    finish_product(lowering, ir_binary(builder, lowering->opcode->is_high ? high : IR_MUL, a, b));
+    return ir_binary(builder, lowering->opcode->is_high ? high : IR_MUL, a, b);
+}
+
+void ptx_lower_product(Lowering *lowering)
+{
+    finish_product(lowering, ptx_product(lowering));
 }
 
 static IrValue *low_24_bits(IrBuilder *builder, IrValue *value, bool is_signed)

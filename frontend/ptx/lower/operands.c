@@ -35,6 +35,15 @@ IrRegister *ptx_ir_register(PtxTranslation *translation, const PtxRegister *reg)
     return *place;
 }
 
+IrRegister *ptx_thread_register(Lowering *lowering, IrRegister **place, const char *name, IrType type)
+{
+    if (!*place) {
+        *place = ARENA_NEW(lowering->translation->module->arena, IrRegister);
+        **place = (IrRegister){.name = name, .type = type};
+    }
+    return *place;
+}
+
 IrValue *ptx_constant(Lowering *lowering, IrType type, uint64_t bits)
 {
     return ir_constant(lowering->builder->function, type, bits);
@@ -58,20 +67,6 @@ static IrValue *reinterpret(IrBuilder *builder, IrValue *value, IrType type, boo
                       ir_fit_integer(builder, ir_integer_type(ir_type_size(type)), bits, is_signed));
 }
 
-static IrValue *read_special(IrBuilder *builder, const PtxOperand *operand)
-{
-    static const IrSpecial firsts[] = {IR_THREAD_ID, IR_BLOCK_SIZE, IR_BLOCK_ID, IR_GRID_SIZE};
-    IrFunction *function = builder->function;
-    if (operand->special != PTX_LANEID)
-        return ir_special(function, firsts[operand->special] + operand->axis);
-    IrValue *thread = ir_special(function, IR_THREAD_ID + 2);
-    for (int axis = 1; axis >= 0; axis--) {
-        thread = ir_binary(builder, IR_MUL, thread, ir_special(function, IR_BLOCK_SIZE + axis));
-        thread = ir_binary(builder, IR_ADD, thread, ir_special(function, IR_THREAD_ID + axis));
-    }
-    return ir_binary_constant(builder, IR_AND, thread, IR_WARP_SIZE - 1);
-}
-
 IrValue *ptx_read(Lowering *lowering, const PtxOperand *operand)
 {
     IrBuilder *builder = lowering->builder;
@@ -80,7 +75,7 @@ IrValue *ptx_read(Lowering *lowering, const PtxOperand *operand)
     if (operand->kind == PTX_REGISTER)
         value = ir_read(builder, ptx_ir_register(lowering->translation, operand->reg));
     else if (operand->kind == PTX_SPECIAL)
-        value = read_special(builder, operand);
+        value = ptx_read_special(lowering, operand);
     else if (operand->kind == PTX_FUNCTION)
         value = ptx_constant(lowering, type, ptx_function_address(operand->function));
     else if (operand->kind == PTX_VARIABLE)
@@ -107,4 +102,26 @@ IrValue *ptx_source(Lowering *lowering, uint32_t index)
 void ptx_set_result(Lowering *lowering, IrValue *value)
 {
     ptx_write(lowering, &lowering->instruction->operands[0], value);
+}
+
+IrValue *ptx_part(Lowering *lowering, IrValue *whole, unsigned bits, unsigned index)
+{
+    if (index)
+        whole = ir_binary_constant(lowering->builder, IR_SHR_U, whole, (uint64_t)bits * index);
+    return ir_fit_integer(lowering->builder, ir_integer_type(bits / 8), whole, false);
+}
+
+IrValue *ptx_join(Lowering *lowering, IrValue *const *parts, size_t count)
+{
+    if (count == 1)
+        return parts[0];
+    IrBuilder *builder = lowering->builder;
+    unsigned size = ir_type_size(parts[0]->type);
+    IrType type = ir_integer_type(size * (unsigned)count);
+    IrValue *whole = reinterpret(builder, parts[0], type, false);
+    for (size_t i = 1; i < count; i++) {
+        IrValue *part = reinterpret(builder, parts[i], type, false);
+        whole = ir_binary(builder, IR_OR, whole, ir_binary_constant(builder, IR_SHL, part, 8 * i * size));
+    }
+    return whole;
 }

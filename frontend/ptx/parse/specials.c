@@ -87,6 +87,7 @@ bool ptx_bind_special(Parser *parser, Token name, Token suffix, PtxOperand *oper
             return bind_axes(parser, (PtxSpecial)i, suffix, operand);
         if (!suffix.length && ptx_is_among(name, names[i])) {
             bind_axis(operand, (PtxSpecial)i, 0);
+            parser->module->reads_clock |= i == PTX_CLOCK || i == PTX_CLOCK_HIGH;
             return true;
         }
     }

@@ -1,0 +1,76 @@
+/* The special registers. */
+#include "frontend/ptx/lower/lower.h"
+
+/* The thread's place in its block, with x counting fastest. */
+static IrValue *thread_number(IrBuilder *builder)
+{
+    IrFunction *function = builder->function;
+    IrValue *thread = ir_special(function, IR_THREAD_ID + 2);
+    for (int axis = 1; axis >= 0; axis--) {
+        thread = ir_binary(builder, IR_MUL, thread, ir_special(function, IR_BLOCK_SIZE + axis));
+        thread = ir_binary(builder, IR_ADD, thread, ir_special(function, IR_THREAD_ID + axis));
+    }
+    return thread;
+}
+
+static IrValue *lane_number(IrBuilder *builder)
+{
+    return ir_binary_constant(builder, IR_AND, thread_number(builder), IR_WARP_SIZE - 1);
+}
+
+/* The masks of lower lanes are the complements of those of higher ones. */
+static IrValue *lane_mask(Lowering *lowering, PtxSpecial special)
+{
+    IrBuilder *builder = lowering->builder;
+    bool is_from_here = special == PTX_LANEMASK_GE || special == PTX_LANEMASK_LT;
+    uint64_t of_lane_0 = special == PTX_LANEMASK_EQ ? 1 : UINT32_MAX - !is_from_here;
+    IrValue *mask =
+        ir_binary(builder, IR_SHL, ptx_constant(lowering, IR_I32, of_lane_0), lane_number(builder));
+    return special == PTX_LANEMASK_LT || special == PTX_LANEMASK_LE ? ir_unary(builder, IR_NOT, mask) : mask;
+}
+
+static IrRegister *clock_counter(Lowering *lowering)
+{
+    return ptx_thread_register(lowering, &lowering->translation->clock, "clock", IR_I64);
+}
+
+void ptx_start_clock(Lowering *lowering)
+{
+    ir_write(lowering->builder, clock_counter(lowering), ptx_constant(lowering, IR_I64, 0));
+}
+
+static IrValue *read_clock(Lowering *lowering)
+{
+    IrBuilder *builder = lowering->builder;
+    IrValue *ticks =
+        ir_binary_constant(builder, IR_ADD, ir_read(builder, clock_counter(lowering)), PTX_CLOCK_STEP);
+    ir_write(builder, clock_counter(lowering), ticks);
+    return ticks;
+}
+
+IrValue *ptx_read_special(Lowering *lowering, const PtxOperand *operand)
+{
+    static const IrSpecial firsts[] = {IR_THREAD_ID, IR_BLOCK_SIZE, IR_BLOCK_ID, IR_GRID_SIZE};
+    IrBuilder *builder = lowering->builder;
+    switch (operand->special) {
+    case PTX_TID:
+    case PTX_NTID:
+    case PTX_CTAID:
+    case PTX_NCTAID:
+        return ir_special(builder->function, firsts[operand->special] + operand->axis);
+    case PTX_LANEID:
+        return lane_number(builder);
+    case PTX_WARPID:
+        return ir_binary_constant(builder, IR_DIV_U, thread_number(builder), IR_WARP_SIZE);
+    case PTX_CLOCK:
+        return read_clock(lowering);
+    case PTX_CLOCK_HIGH:
+        return ir_binary_constant(builder, IR_SHR_U, read_clock(lowering), 32);
+    case PTX_DYNAMIC_SHARED_SIZE:
+    case PTX_TOTAL_SHARED_SIZE:
+        ptx_refuse(lowering, "asking for the size of shared memory is not supported; pass it as an argument");
+        return ir_undefined(builder->function, IR_I32);
+    default:
+        return lane_mask(lowering, operand->special);
+    }
+}

@@ -145,7 +145,6 @@ IrValue *ptx_round_to_odd(Lowering *lowering, const char *stem, uint32_t count, 
 void ptx_declare_formals(PtxTranslation *translation, const PtxFunction *source);
 /* At its entry, moves the inputs into its .param variables. */
 void ptx_receive_parameters(Lowering *lowering);
-extern LowerInstruction ptx_lower_trap, ptx_lower_allocate, ptx_lower_save_stack, ptx_lower_restore_stack;
 /* Fails the launch with the instruction's line and the reason, and ends the thread: no block is left open. */
 void ptx_stop(Lowering *lowering, const char *reason);
 

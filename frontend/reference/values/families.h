@@ -18,6 +18,8 @@ bool compute_integer(const Computation *computation);
 bool compute_bits(const Computation *computation);
 bool compute_video(const Computation *computation);
 bool compute_float(const Computation *computation);
+/* Takes the easy cases of compute_float. */
+bool compute_by_shortcut(const Computation *computation);
 bool compute_comparison(const Computation *computation);
 bool compute_conversion(const Computation *computation);
 

@@ -155,6 +155,8 @@ bool compute_float(const Computation *computation)
     Rule *rule = rules[opcode->operation];
     if (!rule)
         return false;
+    if (rule == rounded && compute_by_shortcut(computation))
+        return true;
     Format format = type_format(opcode->type);
     size_t count = computation->instruction->operand_count - 1;
     uint64_t result = 0;

@@ -1,4 +1,4 @@
-"""Runs ptx2cl in a fresh folder that holds a small PTX file and a hand-written module."""
+"""Runs ptx2cl in a fresh folder that holds small PTX files and a hand-written module."""
 
 import os
 import shlex
@@ -22,7 +22,7 @@ class CommandTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
-        for name in ("module.cl", "pair.ptx"):
+        for name in ("module.cl", "pair.ptx", "solver.ptx"):
             shutil.copy(HERE / name, self.folder)
 
     def ptx2cl(self, words: str, status: int = 0, **options: Any) -> Result:

@@ -207,7 +207,8 @@ static const PtxFunction *choose_callee(Step *step)
     Column addresses;
     step_read(step, &pointer, addresses);
     unsigned first = first_lane(step->lanes);
-    uint64_t index = addresses[first] - 1;
+    uint64_t index =
+        addresses[first] % FUNCTION_SPACING ? UINT64_MAX : addresses[first] / FUNCTION_SPACING - 1;
     const PtxFunction *callee = index < module->functions.count ? module->functions.items[index] : NULL;
     if (!callee || callee->is_kernel || !callee->is_address_taken) {
         step_fail(step, first, "the call is to 0x%llx, which is no function's address",

@@ -89,9 +89,12 @@ static inline int64_t clamp_between(int64_t value, int64_t least, int64_t greate
     return value < least ? least : value > greatest ? greatest : value;
 }
 
+/* As in a translated module, so that pointers to functions compare equal with those on a device. */
+enum { FUNCTION_SPACING = 16 };
+
 static inline uint64_t function_address(const PtxFunction *function)
 {
-    return (uint64_t)function->index + 1;
+    return ((uint64_t)function->index + 1) * FUNCTION_SPACING;
 }
 
 /* It is odd, unlike the objects of any device that the machine may mirror. */

@@ -7,11 +7,9 @@ from math import prod
 import numpy as np
 
 from harness.batch import SM90
-from harness.case import Buffer, Case, output, sample, scratch
+from harness.case import FORMS, Buffer, Case, output, sample, scratch
 
 GRID = (2, 1, 3)
-STATIC_BYTES = 1024
-DYNAMIC_BYTES = 256
 WORDS = sample(64, np.uint32, 0, 2**32)
 
 # Statements that leave a result in %d, and that result for each thread.
@@ -33,14 +31,12 @@ def positions(block: tuple[int, ...], thread: np.ndarray, group: np.ndarray) -> 
     below = 2**lane - 1
     masks = {"eq": below + 1, "lt": below, "le": 2 * below + 1, "ge": ~below, "gt": ~(2 * below + 1)}
     yield from ((f"mov.u32 %d, %lanemask_{name}", mask) for name, mask in masks.items())
-    yield "mov.u32 %d, %dynamic_smem_size", DYNAMIC_BYTES
 
 
 def bounded() -> Rows:
     """PTX promises only how these compare."""
     for name in ("warpid", "smid"):
         yield true_if(f"mov.u32 %d, %{name}; mov.u32 %r, %n{name}; setp.lt.u32 %p, %d, %r"), 1
-    yield true_if(f"mov.u32 %d, %total_smem_size; setp.ge.u32 %p, %d, {STATIC_BYTES + DYNAMIC_BYTES}"), 1
     yield true_if("mov.u32 %r, %clock; mov.u32 %d, %clock; sub.u32 %d, %d, %r; setp.gt.s32 %p, %d, 0"), 1
     for name in ("clock64", "globaltimer"):
         yield true_if(f"mov.u64 %x, %{name}; mov.u64 %y, %{name}; setp.le.u64 %p, %x, %y"), 1
@@ -101,7 +97,7 @@ def places(block: tuple[int, int, int]) -> Case:
     rows += [*branches(thread, group), *exchange(thread, threads)]
 
     body = [".reg .pred %p", ".reg .u32 %d, %r, %t, %group", ".reg .u64 %x, %y, %out, %words, %spare"]
-    body += [".reg .b128 %q", f".shared .align 4 .b8 tile[{STATIC_BYTES}]", ".local .u32 frame"]
+    body += [".reg .b128 %q", f".shared .u32 tile[{threads}]", ".local .u32 frame"]
     body += [f"ld.param.u64 %{name}, [{name}]" for name in ("out", "words", "spare")]
     for rank, name in (("%t", "tid"), ("%group", "ctaid")):
         body.append(f"mov.u32 {rank}, %{name}.z")
@@ -116,7 +112,16 @@ def places(block: tuple[int, int, int]) -> Case:
     expected = np.array([np.broadcast_to(values, count) for _, values in rows], np.int64)
     out = output(expected, np.uint32, describe=lambda index: f"{rows[index[0]][0]} in thread {index[1]}")
     source = SM90.source("places", ["out", "words", "spare"], body)
-    return Case("places", [source], [out, Buffer(WORDS), scratch(128)], block, GRID, DYNAMIC_BYTES)
+    return Case("places", [source], [out, Buffer(WORDS), scratch(128)], block, GRID)
+
+
+def shared_sizes() -> Case:
+    """The total may be rounded up."""
+    body = [".reg .pred %p", ".reg .u32 %d", ".reg .u64 %at", "ld.param.u64 %at, [out]"]
+    body += ["mov.u32 %d, %dynamic_smem_size", "st.global.u32 [%at], %d"]
+    body += [true_if("mov.u32 %d, %total_smem_size; setp.ge.u32 %p, %d, 200"), "st.global.u32 [%at+4], %d"]
+    sources = [SM90.source("sizes", ["out"], body)]
+    return Case("sizes", sources, [output([200, 1])], (1,), shared=200, may_refuse=FORMS, blames="smem_size")
 
 
 def register_limit() -> Case:
@@ -128,4 +133,4 @@ def register_limit() -> Case:
 
 
 def cases() -> Iterator[Case]:
-    yield from (places((5, 3, 5)), register_limit())
+    yield from (places((5, 3, 5)), shared_sizes(), register_limit())

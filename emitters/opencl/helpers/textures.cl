@@ -17,11 +17,9 @@ typedef struct {
 enum { TEXTURE_CLAMP, TEXTURE_WRAP, TEXTURE_MIRROR, TEXTURE_BORDER };
 
 //# make_texture
-INLINE Texture make_texture(global const char *data, uint4 words, uint modes)
-{
-    Texture t = {data, {words.x, max(words.y & 0xffff, 1u), max(words.y >> 16, 1u)}, words.z, modes};
-    return t;
-}
+// A macro, since Oclgrind cannot run an inlined function that returns a struct.
+#define make_texture(data, words, modes) \
+    (Texture){data, {(words).x, max((words).y & 0xffff, 1u), max((words).y >> 16, 1u)}, (words).z, modes}
 
 //# BOUND_TEXTURE
 // The runtime builds a kernel for the modes that its references have, so that the tests of them fold away.

@@ -1,5 +1,11 @@
 # What the front end refuses, and what it must take however it is spelled or saved.
 
+add_executable(support_table support_table.c)
+target_link_libraries(support_table PRIVATE ptx2cl_frontend)
+add_test(NAME errors.support_table COMMAND sh -c [["$0" | diff -u "$1" -]] $<TARGET_FILE:support_table>
+                                           ${PROJECT_SOURCE_DIR}/docs/instructions.md)
+set_tests_properties(errors.support_table PROPERTIES LABELS compiler)
+
 if(NOT Python3_FOUND)
     add_skipped_test(errors "Python 3")
     return()

@@ -58,6 +58,13 @@ class Spellings(unittest.TestCase):
             "mad24.lo.s32 %r0, 0x1FFFFFF, 3, 10;": "mov.b32 %r0, 7;",
             "mad24.hi.sat.s32 %r0, 0x10000, 2, 0x7FFFFFFE;": "mov.b32 %r0, 0x7FFFFFFF;",
             "prmt.b32 %r0, 0x11228344, 0x55667788, 0x7094;": "mov.b32 %r0, 0x5544FF88;",
+            "mov.v4.u32 {%r1, %r0, %r2, %r3}, %ntid;": "mov.u32 %r0, %ntid.y;",
+            "ld.global.b32 %r0, [%out+8].unified;": "ld.global.b32 %r0, [%out+8];",
+            ".reg .b128 q; mov.b128 q, {1, 2, 3, 4}; mov.b128 {_, %d}, q;": "mov.b64 %d, 0x400000003;",
+            "mov.v8.b32 {_, _, _, _, _, _, %r0, _}, {1, 2, 3, 4, 5, 6, 7, 8};": "mov.b32 %r0, 7;",
+            # NVIDIA's compiler folds these two the same way: to subc, a clear flag is a borrow.
+            "add.cc.u32 %r1, 1, 1; subc.u32 %r0, 10, 3;": "mov.b32 %r0, 6;",
+            "sub.cc.u32 %r1, 1, 2; addc.u32 %r0, 10, 3;": "mov.b32 %r0, 13;",
             "cnot.b32 %r0, 0;": "mov.b32 %r0, 1;",
             "setp.lt.s32 _|%p, 2, 1; selp.b32 %r0, 5, 6, %p;": "mov.b32 %r0, 5;",
         }
@@ -89,11 +96,31 @@ class Spellings(unittest.TestCase):
             with self.subTest(f"{head}: {old}"):
                 self.assertEqual(self.kernel(old, head), self.kernel(modern))
 
+    def test_old_ways_to_name_memory(self):
+        fetch = "tex.1d.v4.u32.s32 {%r0, %r1, %r2, %r3},"
+        meanings = [
+            (".global .u32 v[4];", "ld.global.u32 %r0, v[3];", None, "ld.global.u32 %r0, [v+12];"),
+            (
+                ".extern .const[2] .b32 v[], alias[];",
+                "ld.const[2].b32 %r0, [alias+4];",
+                ".const .align 16 .b32 v[16384];",
+                "ld.const.b32 %r0, [v+4];",
+            ),
+            (".tex .u32 t;", f"{fetch} t, {{%r0, 1, 2, 3}};", ".global .texref t;", f"{fetch} [t, %r0];"),
+        ]
+        for old_declaration, old, declaration, modern in meanings:
+            with self.subTest(old):
+                self.assertEqual(
+                    self.kernel(old, f"{MODERN} {old_declaration}"),
+                    self.kernel(modern, f"{MODERN} {declaration or old_declaration}"),
+                )
+
     def test_initial_values(self):
         values = {
             ".b8 v[] = {1, -1, 0x7F}": (3, struct.pack("<3b", 1, -1, 127)),
             ".s16 v[3][2] = {{1}, {-2, 3}}": (12, struct.pack("<4h", 1, 0, -2, 3)),
             ".v2 .f32 v[] = {{0.5, 0f40000000}, {-1e-1, 3.0}}": (16, struct.pack("<4f", 0.5, 2, -0.1, 3)),
+            ".u8 v[] = {0xFF(0x1234), 0xFF00(0x1234)}": (2, struct.pack("<H", 0x1234)),
             ".f64 v = 0f3FC00000": (8, struct.pack("<d", 1.5)),
         }
         for declaration, (size, data) in values.items():

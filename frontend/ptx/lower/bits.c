@@ -246,7 +246,7 @@ void ptx_lower_move(Lowering *lowering)
     const PtxOperand *to = &lowering->instruction->operands[0], *from = to + 1;
     if (lowering->opcode->vector_length > 1) {
         /* All are read before any is written, since the two sides may share registers. */
-        IrValue *values[4];
+        IrValue *values[8];
         for (size_t i = 0; i < from->count; i++)
             values[i] = ptx_read(lowering, &from->elements[i]);
         for (size_t i = 0; i < from->count; i++)

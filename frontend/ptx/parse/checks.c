@@ -372,9 +372,11 @@ static bool check_particulars(const Checker *checker)
 bool ptx_check_instruction(Parser *parser, PtxInstruction *instruction)
 {
     const Checker checker = {parser, instruction, instruction->opcode};
-    if (instruction->opcode->has_cache_policy && instruction->operand_count &&
-        !ptx_check_scalar(&checker, &instruction->operands[--instruction->operand_count], PTX_B64, 0))
-        return false;
+    if (instruction->opcode->has_cache_policy && instruction->operand_count) {
+        PtxOperand *policy = &instruction->operands[--instruction->operand_count];
+        if (!ptx_check_scalar(&checker, policy, PTX_B64, 0))
+            return false;
+    }
     const char *letters = ptx_operand_letters(instruction->opcode->operation);
     switch (*letters) {
     case 'f':

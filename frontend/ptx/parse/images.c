@@ -42,7 +42,10 @@ static bool check_coordinates(const Checker *checker, const PtxOperand *written,
         return false;
     PtxOperand *layer = &ordered[PTX_IMAGE_LAYER];
     *layer = opcode->is_layered ? *ptx_element(written, 0) : ptx_zero_operand(checker, PTX_U32);
-    return ptx_check_scalar(checker, layer, PTX_B32, 0) && (layer->type = PTX_U32, true);
+    /* It shares its braces with the coordinates, so it may sit in a register of their type. */
+    bool is_valid = ptx_check_scalar(checker, layer, PTX_B32, 0);
+    layer->type = PTX_U32;
+    return is_valid;
 }
 
 static bool check_data(const Checker *checker, PtxOperand data, bool is_stored, PtxOperand *ordered)
@@ -70,10 +73,26 @@ static bool check_rest(const Checker *checker, PtxOperand *ordered)
     return take_dimensions(checker, offsets, 0, PTX_S32, &ordered[PTX_IMAGE_OFFSETS]);
 }
 
+/* The earliest tex has no brackets around its texture and coordinates. */
+static void supply_brackets(const Checker *checker)
+{
+    PtxInstruction *instruction = checker->instruction;
+    if (checker->opcode->operation != PTX_TEX || instruction->operand_count != 3 ||
+        instruction->operands[1].kind != PTX_VARIABLE)
+        return;
+    PtxOperand *both = ARENA_ARRAY(checker->parser->arena, PtxOperand, 2);
+    both[0] = instruction->operands[1];
+    both[1] = instruction->operands[2];
+    instruction->operands[1] =
+        (PtxOperand){.kind = PTX_LIST, .offset = both->offset, .elements = both, .count = 2};
+    instruction->operand_count = 2;
+}
+
 bool ptx_check_image(const Checker *checker)
 {
     const PtxOpcode *opcode = checker->opcode;
     PtxInstruction *instruction = checker->instruction;
+    supply_brackets(checker);
     size_t least = 2 + opcode->level_operands;
     if (!ptx_check_count(checker, least, opcode->second_type ? least + 2 : least))
         return false;

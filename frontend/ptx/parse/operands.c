@@ -130,7 +130,7 @@ static bool parse_scalar(Parser *parser, PtxOperand *operand)
     return is_valid;
 }
 
-/* memory: '[' (constant | (register | variable) displacement) ']' */
+/* memory: '[' (constant | (register | variable) displacement) ']' '.unified'? */
 static bool parse_memory(Parser *parser, PtxOperand *operand)
 {
     *operand = ptx_operand_here(parser, PTX_REGISTER);
@@ -141,7 +141,10 @@ static bool parse_memory(Parser *parser, PtxOperand *operand)
         return ptx_fail_at(parser, operand->offset,
                            "an address must start from a scalar register or a variable");
     operand->kind = PTX_MEMORY;
-    return ptx_expect(parser, ']');
+    if (!ptx_expect(parser, ']'))
+        return false;
+    ptx_accept_word(parser, ".unified");
+    return true;
 }
 
 /* group: opener (scalar (',' scalar)*)? closer   A vector register counts as its elements. */

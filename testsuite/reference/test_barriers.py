@@ -51,7 +51,8 @@ class Barriers(InterpreterTest):
 
     def test_producer_and_consumer(self):
         # The third warp takes no part.
-        body = f"""mov.u32 %a, 1; setp.ge.u32 %p, %t, 64; @%p bra DONE; setp.ge.u32 %p, %t, 32; @%p bra PRODUCE;
+        body = f"""mov.u32 %a, 1; setp.ge.u32 %p, %t, 64; @%p bra DONE;
+            setp.ge.u32 %p, %t, 32; @%p bra PRODUCE;
             CONSUME: bar.sync 1, 64; ld.u32 %b, {CELL}; mad.lo.u32 %v, %v, 10, %b; bar.arrive 2, 64;
             add.u32 %a, %a, 1; setp.le.u32 %p, %a, 4; @%p bra CONSUME; bra DONE;
             PRODUCE: st.u32 {CELL}, %a; bar.arrive 1, 64; bar.sync 2, 64;

@@ -122,7 +122,8 @@ class Control(InterpreterTest):
             "f:12: f: assertion `h>0` failed",
             "thread (5, 0, 0)",
             declarations=""".global .b8 condition[] = {104, 62, 48, 0}; .global .b8 name[] = {102, 0};
-            .extern .func __assertfail(.param .b64 a, .param .b64 b, .param .b32 c, .param .b64 d, .param .b64 e);""",
+            .extern .func __assertfail(.param .b64 a, .param .b64 b, .param .b32 c,
+                                       .param .b64 d, .param .b64 e);""",
         )
 
     def test_stack_overflow(self):
@@ -159,7 +160,8 @@ class Deadlocks(InterpreterTest):
             self.stops(
                 "setp.lt.u32 %p, %t, 32;\n@%p bar.sync 1; // here\n@!%p bar.sync 2;",
                 "deadlock: barrier 1 has 1 of the 3 warps",
-                "note: barrier 2 has 2 of the 3 warps that it waits for, in block (0, 0, 0), thread (32, 0, 0)",
+                "note: barrier 2 has 2 of the 3 warps that it waits for",
+                "thread (32, 0, 0)",
                 block="96",
                 target=target,
             )

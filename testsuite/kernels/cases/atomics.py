@@ -49,7 +49,7 @@ REDUCTIONS = spellings(
 REDUCTIONS += ["red.release.gpu.add.f64", "atom.acq_rel.sys.add.s32", "atom.acquire.cta.exch.b32"]
 SHORT = spellings("atom.cas.b16", "atom.add.noftz.f16|f16x2|bf16|bf16x2", "red.add.noftz.f16|bf16x2")
 VECTORS = spellings("atom.add.v2|v4.f32", "atom.add|min.noftz.v2.f16|bf16x2", "atom.max.noftz.v4.bf16")
-VECTORS += ["red.add.v2.f32", "red.max.noftz.v8.f16", "red.add.noftz.v4.f16x2"]
+VECTORS += ["red.add.v2.f32", "red.max.noftz.v8.f16", "red.add.noftz.v4.f16x2", "red.min.noftz.v2.bf16"]
 
 
 @dataclass

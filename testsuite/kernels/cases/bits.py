@@ -98,6 +98,8 @@ def moves() -> Iterator[Instruction]:
     yield Instruction(
         "{ .reg .b32 low; mov.b64 {low, %d}, %a; } not.b32 %d, %d", "u32 u64", lambda a: ~a >> 32
     )
+    vectors = "{ .reg .v2 .b32 v; mov.v2.b32 v, {%a, %b}; mov.v2.b32 v, {v.y, v.x}; sub.u32 %d, v.x, v.y; }"
+    yield Instruction(f"{vectors} not.b32 %d, %d", BINARY, lambda a, b: ~(b - a))
     yield Instruction("mov.b64 {_, _, %d, _}, %a", "u16 u64", lambda a: a >> 32)
 
 

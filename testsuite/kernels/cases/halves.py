@@ -25,7 +25,8 @@ def arithmetic() -> Iterator[Instruction]:
     variants = (
         "min.NaN.f16|bf16x2",
         "max.ftz.NaN?.f16x2",
-        "min.xorsign.abs.f16x2",
+        "min.ftz.xorsign.abs.f16",
+        "min.xorsign.abs.f16x2|bf16x2",
         "max.NaN?.xorsign.abs.bf16",
     )
     yield from map(extreme, spellings("min|max.f16|f16x2|bf16|bf16x2", *variants))
@@ -44,7 +45,9 @@ def comparisons() -> list[str]:
         "setp.eq.or.bf16x2",
         "set.lt.f16.f16|s16|u64|f32|f64",
         "set.gt.ftz.f16.f16|f32",
-        "set.le.bf16.s32|f32|f16",
+        "set.le.bf16.s32|u16|f32|f16|f64",
+        "set.eq.or.f16|bf16.b32",
+        "set.nan.xor.ftz.s32.f16x2",
         "set.neu.u16|s32.f16|bf16",
         "set.eq.ftz.s16.f16",
         "set.gt.and?.f16x2|u32.f16x2",

@@ -199,9 +199,14 @@ def carry_chains() -> Iterator[Instruction]:
 
 def combined_comparisons() -> Iterator[Instruction]:
     patterns = ("setp.eq|ne.b16|b64", "setp.le.and|or|xor.s64", "set.gt.and|or|xor.u32.u16", "set.ne.f32.b32")
-    yield from map(comparison, spellings(*patterns, "setp.lo|ls|hi|hs.u64"))
+    yield from map(comparison, spellings(*patterns, "setp.lo|ls|hi|hs.u64", "setp.eq.xor.b32"))
     for bits in (16, 32, 64):
         yield Instruction(f"cnot.b{bits}", f"u{bits} u{bits}", operator.not_)
+        binary = f"u{bits} u{bits} u{bits}"
+        yield Instruction(f"shr.b{bits}", f"u{bits} u{bits} u32", lambda a, b: a >> b)
+        yield Instruction(f"slct.b{bits}.f32", f"{binary} f32", lambda a, b, c: a if c >= 0 else b)
+        select = f"setp.lt.s{bits} %p, %a, %b; selp.s{bits} %d, %a, -7, !%p"
+        yield Instruction(select, binary.replace("u", "s"), lambda a, b: -7 if a < b else a)
 
 
 def cases() -> Iterator[Case]:

@@ -11,12 +11,13 @@ from harness.opcodes import conversion, spellings
 HALVES = (
     "cvt.rn|rz|rm|rp.f16|bf16.f32|f64",
     "cvt.f32|f64.f16|bf16",
-    "cvt.rn.f16.bf16",
-    "cvt.rn.bf16.f16",
+    "cvt.rn|rz|rp.f16.bf16",
+    "cvt.rn|rm.bf16.f16",
     "cvt.rn.ftz|sat.f16.f32",
     "cvt.rp.ftz.bf16.f32",
     "cvt.ftz.f32.f16|bf16",
-    "cvt.sat.f32|f16.f16",
+    "cvt.sat.f64|f32|f16.f16",
+    "cvt.rz.sat.f16.f64|s32",
     "cvt.rni|rzi|rmi|rpi.f16.f16",
     "cvt.rni|rmi.bf16.bf16",
     "cvt.rn.f16|bf16.s16|u32|s64",
@@ -53,6 +54,5 @@ def cases() -> Iterator[Case]:
     conversions = map(conversion, spellings(*HALVES, *OTHERS))
     packings = map(packing, spellings("u16|s16|u8|s8|u4|s4|u2|s2"))
     yield from batches("narrowing", CURRENT, [*conversions, *packings], 26)
-    yield batch(
-        "finite_tf32", (SM100,), list(map(conversion, spellings("cvt.rn|rz.satfinite.relu?.tf32.f32")))
-    )
+    newest = spellings("cvt.rn|rz.satfinite.relu?.tf32.f32", "cvt.rn.satfinite.e4m3x2|e5m2x2.bf16x2")
+    yield batch("newest", (SM100,), list(map(conversion, newest)))

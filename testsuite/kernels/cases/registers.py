@@ -1,4 +1,4 @@
-"""Instructions whose results depend on where a thread is: special registers, address spaces and brx.idx."""
+"""Instructions that depend on where a thread is: special registers, address spaces, brx.idx and trap."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -50,13 +50,16 @@ def spaces(thread: np.ndarray) -> Rows:
         choice += f"; setp.eq.u32 %p, %r, {number}; @%p cvta.{space}.u64 %x, {name}"
     for number, space in enumerate(("global", "shared", "local")):
         yield true_if(f"{choice}; isspacep.{space} %p, %x"), thread % 3 == number
-    there = "mov.u64 %y, tile; add.u64 %y, %y, 40; cvta.shared.u64 %x, %y"
-    yield true_if(f"{there}; cvta.to.shared.u64 %x, %x; setp.eq.u64 %p, %x, %y"), 1
+    for space, name in (("shared", "tile"), ("local", "frame")):
+        there = f"mov.u64 %y, {name}; add.u64 %y, %y, 4; cvta.{space}.u64 %x, %y"
+        yield true_if(f"{there}; cvta.to.{space}.u64 %x, %x; setp.eq.u64 %p, %x, %y"), 1
 
 
 def uniform(thread: np.ndarray) -> Rows:
     yield "ldu.global.u32 %d, [%words+12]", WORDS[3]
     yield "ldu.global.v2.u32 {%r, %d}, [%words+16]; sub.u32 %d, %d, %r", int(WORDS[5]) - int(WORDS[4])
+    yield "ldu.global.s8 %d, [%words+9]", int(WORDS.view(np.int8)[9])
+    yield "ldu.global.b128 %q, [%words+32]; mov.b128 {%x, %y}, %q; cvt.u32.u64 %d, %y", WORDS[10]
     halves = "ld.global.u64 %x, [%words]; cvt.u64.u32 %y, %t; mov.b128 %q, {%x, %y}; mov.b128 {%y, %x}, %q"
     yield f"{halves}; xor.b64 %x, %x, %y; cvt.u32.u64 %d, %x", WORDS[0] ^ thread
     hints = "applypriority.global.L2::evict_normal [%words], 128; discard.global.L2 [%spare], 128"
@@ -97,7 +100,7 @@ def places(block: tuple[int, int, int]) -> Case:
     rows += [*branches(thread, group), *exchange(thread, threads)]
 
     body = [".reg .pred %p", ".reg .u32 %d, %r, %t, %group", ".reg .u64 %x, %y, %out, %words, %spare"]
-    body += [".reg .b128 %q", f".shared .u32 tile[{threads}]", ".local .u32 frame"]
+    body += [".reg .b128 %q", f".shared .u32 tile[{threads}]", ".local .u32 frame[2]"]
     body += [f"ld.param.u64 %{name}, [{name}]" for name in ("out", "words", "spare")]
     for rank, name in (("%t", "tid"), ("%group", "ctaid")):
         body.append(f"mov.u32 {rank}, %{name}.z")
@@ -124,6 +127,23 @@ def shared_sizes() -> Case:
     return Case("sizes", sources, [output([200, 1])], (1,), shared=200, may_refuse=FORMS, blames="smem_size")
 
 
+def stops() -> Iterator[Case]:
+    """One thread meets a trap, or a breakpoint, or no thread meets either."""
+    body = [".reg .pred %p", ".reg .u32 %t, %d", ".reg .u64 %at", "ld.param.u64 %at, [cells]"]
+    body += ["mov.u32 %t, %tid.x", "mad.wide.u32 %at, %t, 4, %at", "ld.global.u32 %d, [%at]"]
+    body += [
+        "setp.eq.u32 %p, %d, 1",
+        "@%p trap",
+        "setp.eq.u32 %p, %d, 2",
+        "@%p brkpt",
+        "st.global.u32 [%at], %t",
+    ]
+    sources, threads = [SM90.source("stops", ["cells"], body)], np.arange(40, dtype=np.int32)
+    for choice, label in enumerate(("neither", "trap", "brkpt")):
+        cells = Buffer(choice * (threads == 37).astype(np.int32), threads)
+        yield Case("stops", sources, [cells], (40,), label=label, fails="trap|brkpt" if choice else "")
+
+
 def register_limit() -> Case:
     """setmaxnreg needs four whole warps, and a target of its own."""
     body = [".reg .u32 %t", ".reg .u64 %at", "ld.param.u64 %at, [out]", "mov.u32 %t, %tid.x"]
@@ -133,4 +153,4 @@ def register_limit() -> Case:
 
 
 def cases() -> Iterator[Case]:
-    yield from (places((5, 3, 5)), shared_sizes(), register_limit())
+    yield from (places((5, 3, 5)), shared_sizes(), *stops(), register_limit())

@@ -35,6 +35,10 @@ def cases() -> Iterator[Case]:
         "add|sub|mul.ftz?.f32x2", "fma.rn.f32x2", "add.rm.f32x2", "mul.rp.f32x2", "fma.rz.ftz.f32x2"
     )
     mixed = exacts(
-        "add|sub.f32.f16|bf16", "fma.rn|rm.f32.f16|bf16", "add.rp.sat.f32.f16", "fma.rz.sat.f32.bf16"
+        "add|sub.f32.f16|bf16",
+        "fma.rn|rm.f32.f16|bf16",
+        "add.rp.sat.f32.f16",
+        "sub.rm.f32.bf16",
+        "fma.rz.sat.f32.bf16",
     )
     yield from batches("packed_or_mixed", (SM100,), [*pairs, *mixed], 10)

@@ -140,6 +140,7 @@ def cached() -> Iterator[str]:
         "nanosleep.u32 %few",
     ]
     hints += ["pmevent 3", "griddepcontrol.launch_dependents", "griddepcontrol.wait"]
+    hints += ["fence.proxy.async", "createpolicy.cvt.L2.b64 %policy, %policy", "prefetch.local.L1 [local+0]"]
     hints += spellings("membar.cta|gl|sys", "fence.sc|acq_rel.cta|gpu|sys", "fence|membar.proxy.alias")
     yield "; ".join(["ld.global.u32 r, [in+8]; st.global.u32 [out+0], r", *hints, copy("ld", "st", "u64")])
 

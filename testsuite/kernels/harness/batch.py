@@ -43,7 +43,7 @@ LEGACY = (SM13_64, SM13_32)
 MODERN = (SM60_64, SM60_32)
 SM90 = Dialect("sm90", ".version 8.3\n.target sm_90\n.address_size 64", 64, False, False)
 CURRENT = (SM90, replace(SM90, name="sm90-uniform", uniform_b=True))
-SM100 = Dialect("sm100", ".version 8.8\n.target sm_100\n.address_size 64", 64, False, False)
+SM100 = Dialect("sm100", ".version 9.1\n.target sm_100a\n.address_size 64", 64, False, False)
 
 OPERANDS = "abce"
 REGISTER = r"%([dabce])\b"

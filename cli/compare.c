@@ -66,12 +66,17 @@ static bool is_nan(ElementType type, uint64_t bits)
     return !is_integer(type) && isnan(element_value(type, bits));
 }
 
+/* As floats they would be subnormal. */
+static bool are_small_integers(ElementType type, const Pair *pair)
+{
+    return type.kind == ELEMENT_UNKNOWN && (pair->device | pair->reference) >> 23 == 0;
+}
+
 static bool is_tolerated(const Comparison *comparison, const Pair *pair)
 {
     Tolerance tolerance = comparison->tolerance;
-    bool are_small_integers =
-        comparison->type.kind == ELEMENT_UNKNOWN && (pair->device | pair->reference) >> 23 == 0;
-    if (isinf(pair->distance) || are_small_integers || (tolerance.relative == 0 && tolerance.absolute == 0))
+    if (isinf(pair->distance) || are_small_integers(comparison->type, pair) ||
+        (tolerance.relative == 0 && tolerance.absolute == 0))
         return false;
     return pair->distance <= tolerance.absolute || pair->distance <= tolerance.relative * pair->magnitude;
 }
@@ -93,7 +98,8 @@ static void print_pair(const char *label, ElementType type, const Pair *pair)
     print_element(type, pair->device);
     fputs(", reference ", stdout);
     print_element(type, pair->reference);
-    if (!is_integer(type) && isfinite(pair->distance) && pair->distance > 0)
+    if (!is_integer(type) && !are_small_integers(type, pair) && isfinite(pair->distance) &&
+        pair->distance > 0)
         printf(", difference %.3g, relative %.3g", pair->distance, pair->distance / pair->magnitude);
     putchar('\n');
 }

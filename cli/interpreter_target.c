@@ -146,31 +146,39 @@ static void describe_kernel(InterpreterTarget *self, Arena *arena)
     self->parameter_bytes = arena_allocate(arena, kernel->parameter_bytes + 1, 1);
 }
 
-static void describe_variables(InterpreterTarget *self, const PtxModule *module, Arena *arena)
+static bool is_symbol(const PtxVariable *variable)
 {
-    Target *target = &self->target;
-    Map variables = {0};
+    return (variable->space == PTX_GLOBAL || variable->space == PTX_CONSTANT) && !variable->refusal;
+}
+
+/* Variables in different functions may share a name. It leads to the first on a device and in the machine
+ * alike, unless a later one is at module scope. Then it is left out, since the two would disagree. */
+static void describe_variables(Target *target, const PtxModule *module, Arena *arena)
+{
+    Map owners = {0};
     ARRAY_EACH (i, module->variables) {
         PtxVariable *variable = module->variables.items[i];
-        if (variable->space != PTX_GLOBAL && variable->space != PTX_CONSTANT)
-            continue;
-        if (variable->resource != PTX_NO_RESOURCE)
-            ARRAY_PUSH(arena, target->texture_names, variable->name);
-        void **place = map_place(&variables, arena, variable->name, strlen(variable->name));
-        if (!*place || !variable->owner)
+        void **place = map_place(&owners, arena, variable->name, strlen(variable->name));
+        if (is_symbol(variable) && (!*place || !variable->owner))
             *place = variable;
     }
+    Map seen = {0};
     target->symbols = ARENA_ARRAY(arena, Symbol, module->variables.count);
-    const char *name;
-    for (size_t i = 0; (name = reference_symbol_at(self->machine, i)) != NULL; i++) {
-        const PtxVariable *variable = map_get(&variables, name, strlen(name));
-        if (variable->resource != PTX_NO_RESOURCE)
+    ARRAY_EACH (i, module->variables) {
+        PtxVariable *variable = module->variables.items[i];
+        const char *name = variable->name;
+        if (!is_symbol(variable) || map_get(&seen, name, strlen(name)))
             continue;
-        Symbol *symbol = &target->symbols[target->symbol_names.count];
-        *symbol = (Symbol){.bytes = variable->size, .is_writable = variable->space == PTX_GLOBAL};
-        /* Compilers declare most arrays as .b8, which leaves the type unknown. */
-        read_element_type(ptx_types[variable->type].name, &symbol->type);
-        ARRAY_PUSH(arena, target->symbol_names, name);
+        *map_place(&seen, arena, name, strlen(name)) = variable;
+        if (variable->resource != PTX_NO_RESOURCE) {
+            ARRAY_PUSH(arena, target->texture_names, name);
+        } else if (map_get(&owners, name, strlen(name)) == variable) {
+            Symbol *symbol = &target->symbols[target->symbol_names.count];
+            *symbol = (Symbol){.bytes = variable->size, .is_writable = variable->space == PTX_GLOBAL};
+            /* Compilers declare most arrays as .b8, which leaves the type unknown. */
+            read_element_type(ptx_types[variable->type].name, &symbol->type);
+            ARRAY_PUSH(arena, target->symbol_names, name);
+        }
     }
 }
 
@@ -191,6 +199,6 @@ bool open_interpreter(const Input *input, const char *kernel, bool prints, Arena
     if (!choose_kernel(self, kernel, arena))
         return false;
     describe_kernel(self, arena);
-    describe_variables(self, module, arena);
+    describe_variables(*target, module, arena);
     return true;
 }

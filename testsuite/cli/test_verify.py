@@ -32,6 +32,13 @@ class Verify(CommandTest):
         self.assertEqual(result.stdout, "x: same\ntotal: same\na::steps: same\nb::steps: same\n")
         self.assertTrue(np.frombuffer(self.read("x.bin"), np.uint64).all())
 
+    def test_pointers_to_functions_and_variables_of_one_name(self):
+        text = self.read("pair.ptx").decode()
+        text += ".func f() { .global .u32 n = 1; ret; } .func g() { .global .u64 n = 2; ret; }"
+        text += ".global .u64 table[2] = {g, f};"
+        result = self.ptx2cl(f"verify - put_int {ONE_THREAD} --buffer x=zeros:4 @x 1", input=text)
+        self.assertEqual(result.stdout, "x: same\nn: same\ntable: same\n")
+
     def test_variables_and_textures_reach_both(self):
         np.save(self.folder / "x.npy", np.arange(1, 5, dtype=np.float32))
         words = f"{ONE_THREAD} --buffer x=x.npy --buffer out=zeros:8"

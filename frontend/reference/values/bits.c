@@ -19,14 +19,14 @@ static uint64_t extract_field(PtxType type, uint64_t value, uint8_t position, ui
 {
     if (length == 0)
         return 0;
-    return extend(shift_right(type, value, position), length, ptx_is_signed(type));
+    return extend(shift_right(type, value, position), length < 64 ? length : 64, ptx_is_signed(type));
 }
 
 static uint64_t insert_field(uint64_t field, uint64_t value, uint8_t position, uint8_t length)
 {
     if (position >= 64)
         return value;
-    uint64_t mask = low_ones(length) << position;
+    uint64_t mask = low_ones(length < 64 ? length : 64) << position;
     return (value & ~mask) | (field << position & mask);
 }
 

@@ -40,7 +40,7 @@ static uint64_t to_integer(const PtxOpcode *opcode, uint64_t bits)
     Number number = read_source(opcode, bits);
     unsigned width = type_width(opcode->type);
     if (number.kind == NUMBER_NAN)
-        return opcode->second_type == PTX_F64 || width == 64 ? UINT64_C(1) << (width - 1) : 0;
+        return opcode->second_type == PTX_F64 || width == 64 ? low_ones(width) / 2 + 1 : 0;
     return clamp_to_integer(number, width, ptx_is_signed(opcode->type));
 }
 

@@ -166,7 +166,7 @@ bool compute_float(const Computation *computation)
             operands[i] =
                 float_flush(format, lane_of(opcode->type, computation->sources[i], lane), opcode->flushes);
         uint64_t bits = float_flush(format, rule(opcode, format, operands, count), opcode->flushes);
-        result |= float_limit(opcode, format, bits) << lane * format_width(format);
+        result |= float_limit(opcode, format, bits) << lane * type_width(opcode->type);
     }
     return give(computation, result);
 }

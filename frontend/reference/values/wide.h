@@ -6,9 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* From 0 to 64 of them. One shift cannot go so far. */
 static inline uint64_t low_ones(unsigned count)
 {
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+    return (UINT64_C(1) << count / 2 << (count + 1) / 2) - 1;
 }
 
 /* Extends the low `width` bits to 64. */

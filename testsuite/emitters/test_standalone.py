@@ -10,6 +10,24 @@ from kernels import NARROW, STANDALONE
 from plain_host import InPlace, Local, Program
 from translation import translate
 
+TEXTURED = """.version 6.0
+.target sm_60
+.address_size 64
+.global .texref row;
+.entry blend(.param .u64 out)
+{
+    .reg .u64 %out;
+    .reg .u32 %t;
+    .reg .f32 %x, %f<4>;
+    ld.param.u64 %out, [out];
+    mov.u32 %t, %tid.x;
+    mad.wide.u32 %out, %t, 4, %out;
+    cvt.rn.f32.u32 %x, %t;
+    tex.1d.v4.f32.f32 {%f0, %f1, %f2, %f3}, [row, {%x}];
+    st.global.f32 [%out], %f0;
+}
+"""
+
 
 class Standalone(unittest.TestCase):
     @classmethod
@@ -39,6 +57,12 @@ class Standalone(unittest.TestCase):
         expected = data.reshape(2, 48)[:, ::-1] * np.tile([0.5, 2, -3, 4], 12)
         self.program.run("reverse", 96, 48, data, weights, Local(48 * 4))
         np.testing.assert_array_equal(data, expected.ravel())
+
+    def test_texture_reference(self):
+        program, out = Program(translate(TEXTURED, "--standalone")), np.zeros(4, np.float32)
+        filtered_floats = struct.pack("<4I", 3, 0, 12, 2 << 2 | 1 << 4 | 1 << 7)
+        program.run("blend", 4, 4, out, np.float32([2, 4, 10]), filtered_floats)
+        np.testing.assert_array_equal(out, [2, 3, 7, 10])
 
     def test_indexed_parameter(self):
         out, table = np.zeros(8, np.int32), struct.pack("<4i", 5, 6, 7, 8)

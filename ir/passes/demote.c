@@ -20,16 +20,16 @@ void ir_demote_phis(IrFunction *function)
     }
 }
 
-void ir_restore_ssa(IrFunction *function)
+/* With `dominators`, a use that its value's block dominates is left as it is. */
+static void demote_uses(IrFunction *function, const IrDominators *dominators)
 {
-    ir_order_blocks(function);
     Arena scratch = {0};
-    IrDominators dominators = ir_find_dominators(function, &scratch);
     IrRegister **registers = ARENA_ARRAY(&scratch, IrRegister *, function->value_count);
     IR_EACH_IN_FUNCTION (user, function) {
         for (uint32_t i = 0; i < user->operand_count; i++) {
             IrValue *operand = user->operands[i];
-            if (!operand->block || ir_dominates(&dominators, operand->block, user->block))
+            if (!operand->block || operand->block == user->block ||
+                (dominators && ir_dominates(dominators, operand->block, user->block)))
                 continue;
             if (!registers[operand->id]) {
                 IrBuilder after = ir_builder_after(function, operand);
@@ -40,6 +40,20 @@ void ir_restore_ssa(IrFunction *function)
             user->operands[i] = ir_read(&before, registers[operand->id]);
         }
     }
+    arena_free(&scratch);
+}
+
+void ir_demote_values(IrFunction *function)
+{
+    demote_uses(function, NULL);
+}
+
+void ir_restore_ssa(IrFunction *function)
+{
+    ir_order_blocks(function);
+    Arena scratch = {0};
+    IrDominators dominators = ir_find_dominators(function, &scratch);
+    demote_uses(function, &dominators);
     arena_free(&scratch);
     ir_promote_registers(function);
 }

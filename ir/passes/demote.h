@@ -7,6 +7,9 @@
 /* Turns every phi into a read of a register that its predecessors write. */
 void ir_demote_phis(IrFunction *function);
 
+/* Passes every value that another block uses through a register. Needs a function with no phis. */
+void ir_demote_values(IrFunction *function);
+
 /* Returns to SSA form, with new phis wherever a definition no longer dominates its uses. Needs a function
  * with no phis, in which every path that is really taken still passes each definition before its uses. */
 void ir_restore_ssa(IrFunction *function);

@@ -1,6 +1,6 @@
 """Runs kernels.cu and checks what is printed. The expected text is what C's printf is specified to give.
 
-A device takes seconds to build a kernel, so it runs optimised 64-bit PTX only. Oclgrind runs a second variant.
+A device takes seconds to build a kernel, so it runs one variant of the PTX. Oclgrind runs two.
 """
 
 import os
@@ -32,7 +32,9 @@ class LogTest(unittest.TestCase):
         cls.files = [cls.folder / f"kernels{''.join(variant)}.ptx" for variant in VARIANTS]
         options = [f"@{HERE.parent / 'cuda.flags'}", "-include", HERE.parent / "prelude.h"]
         for variant, file in zip(VARIANTS, cls.files, strict=True):
-            subprocess.run([os.environ["CLANG"], *options, *variant, HERE / "kernels.cu", "-o", file], check=True)
+            subprocess.run(
+                [os.environ["CLANG"], *options, *variant, HERE / "kernels.cu", "-o", file], check=True
+            )
 
     def command(self, *words: str | Path, status: int = 0) -> Result:
         result = subprocess.run([*LAUNCHER, *words], cwd=self.folder, capture_output=True, text=True)
@@ -42,7 +44,10 @@ class LogTest(unittest.TestCase):
     def runs(self, words: str, status: int = 0) -> Iterator[tuple[Path, Result]]:
         for file in self.files:
             for form in ("thread", "block"):
-                yield file, self.command(PTX2CL, "run", file, "--mapping", form, *words.split(), status=status)
+                yield (
+                    file,
+                    self.command(PTX2CL, "run", file, "--mapping", form, *words.split(), status=status),
+                )
 
     def prints(self, words: str, *lines: str) -> None:
         for _, result in self.runs(words):
@@ -75,7 +80,9 @@ class LogTest(unittest.TestCase):
         )
 
     def test_formats_chosen_on_the_device(self) -> None:
-        lines = [f"odd {t:03} 0.50 10000000000 tsunami" if t % 2 else f"even {t} 0.5 {1 << 40}%" for t in range(35)]
+        lines = [
+            f"odd {t:03} 0.50 10000000000 tsunami" if t % 2 else f"even {t} 0.5 {1 << 40}%" for t in range(35)
+        ]
         lines += ["took 3", "took 4", "z -9", "null gives -1"]
         for _, result in self.runs("chosen_format --grid 1 --block 35 1"):
             self.assertCountEqual(result.stdout.splitlines(), lines)
@@ -146,7 +153,11 @@ class LogTest(unittest.TestCase):
             ("name=ptx2cl.stop space=global size=44", "name=ptx2cl.stop space=global size=40", "too small"),
             ("//! stop number=1", "//! stop number=2", "number 1 must come next"),
             ("//! stop number=1", "//! address offset=0 size=4 symbol=lost\n//! stop number=1", "of lost"),
-            ("size=44 align=4", "size=44 align=4\n//! address offset=40 size=8 symbol=name", "passes the end"),
+            (
+                "size=44 align=4",
+                "size=44 align=4\n//! address offset=40 size=8 symbol=name",
+                "passes the end",
+            ),
         ]:
             (self.folder / "damaged.cl").write_text(module.replace(old, new))
             result = self.command(PTX2CL, "run", "damaged.cl", *STOPS.split(), "0", status=1)

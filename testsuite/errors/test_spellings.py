@@ -54,6 +54,7 @@ class Spellings(unittest.TestCase):
             ),
             "L: { bra L; mov.b32 %r0, 1; L: } mov.b32 %r0, 2;": "mov.b32 %r0, 2;",
             "T: .branchtargets A, B, C; brx.idx 1, T; A: exit; B: mov.b32 %r0, 2; C:": "mov.b32 %r0, 2;",
+            "mov.b32 %r1, 5; mad.lo.s32 %r0, %r1 + 2, %r1 - 1, %r1;": "mov.b32 %r0, 33;",
             "sad.s32 %r0, -3, 4, 10;": "mov.b32 %r0, 17;",
             "mad24.lo.s32 %r0, 0x1FFFFFF, 3, 10;": "mov.b32 %r0, 7;",
             "mad24.hi.sat.s32 %r0, 0x10000, 2, 0x7FFFFFFE;": "mov.b32 %r0, 0x7FFFFFFF;",

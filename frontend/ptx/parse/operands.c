@@ -203,6 +203,46 @@ static bool parse_operand(Parser *parser, const char *letters, PtxOperand *opera
     return parse_scalar(parser, &pair[1]);
 }
 
+/* A failed check leaves the parser where it was, so the caller has nothing to skip. */
+static void add_instruction(Parser *parser, PtxInstruction instruction)
+{
+    if (ptx_check_instruction(parser, &instruction))
+        ARRAY_PUSH(parser->arena, parser->function->body, instruction);
+}
+
+/* sum: register displacement   It becomes an add into a new register, ahead of the instruction that reads it.
+ */
+static bool parse_sum(Parser *parser, const PtxInstruction *reader, PtxOperand *operand)
+{
+    static const char *const adds[] = {[2] = "add.u16", [4] = "add.u32", [8] = "add.u64"};
+    if ((parser->token.kind != '+' && parser->token.kind != '-') || operand->kind != PTX_REGISTER ||
+        operand->is_negated || operand->has_minus || operand->part_bits)
+        return true;
+    unsigned size = ptx_size(operand->reg->type);
+    if (size < 2 || size > 8 || ptx_is_float(operand->reg->type) || ptx_is_float(reader->opcode->type) ||
+        ptx_is_float(reader->opcode->second_type))
+        return ptx_fail(parser, parser->token, "only an integer of 16 to 64 bits can have a constant added");
+
+    PtxRegister *sum = ARENA_NEW(parser->arena, PtxRegister);
+    *sum = *operand->reg;
+    sum->index = parser->module->register_count++;
+    sum->owner = parser->function;
+    PtxOperand *terms = ARENA_ARRAY(parser->arena, PtxOperand, 3);
+    terms[1] = *operand;
+    operand->reg = sum;
+    terms[0] = *operand;
+    terms[2] = ptx_operand_here(parser, PTX_IMMEDIATE);
+    terms[2].type = PTX_S64;
+    if (!parse_displacement(parser, &terms[2]))
+        return false;
+    Token spelling = {TOKEN_WORD, adds[size], strlen(adds[size])};
+    add_instruction(parser, (PtxInstruction){.opcode = ptx_decode_opcode(parser, spelling),
+                                             .location = reader->location,
+                                             .operands = terms,
+                                             .operand_count = 3});
+    return true;
+}
+
 static bool parse_operands(Parser *parser, PtxInstruction *instruction)
 {
     PtxOperand operands[MOST_OPERANDS];
@@ -211,7 +251,9 @@ static bool parse_operands(Parser *parser, PtxInstruction *instruction)
     if (parser->token.kind == ';' || !*letters)
         return true;
     do {
-        if (!parse_operand(parser, letters, &operands[count++]))
+        PtxOperand *operand = &operands[count++];
+        if (!parse_operand(parser, letters, operand) ||
+            (count > 1 && !parse_sum(parser, instruction, operand)))
             return false;
     } while (count < MOST_OPERANDS && ptx_accept(parser, ','));
     instruction->operands = ARENA_ARRAY(parser->arena, PtxOperand, count);
@@ -281,13 +323,6 @@ static bool extend_spelling(Parser *parser, Token *spelling)
             return true;
         spelling->length = (size_t)(parser->previous.text - spelling->text) + parser->previous.length;
     }
-}
-
-/* The statement has been read to its end, so the caller has nothing to skip even if the checks fail. */
-static void add_instruction(Parser *parser, PtxInstruction instruction)
-{
-    if (ptx_check_instruction(parser, &instruction))
-        ARRAY_PUSH(parser->arena, parser->function->body, instruction);
 }
 
 /* A mov.b128 to or from four parts becomes two mov.b64. */

@@ -1,4 +1,4 @@
-# Random C programs against the host (see run.py). Oclgrind builds fastest, so it gets most of the seeds.
+# Random C programs against the host (see run.py). A real device is slow to build, so it gets few.
 
 if(NOT Python3_FOUND)
     add_skipped_test(programs "Python 3")
@@ -16,10 +16,11 @@ function(add_program_test name label)
     set_tests_properties(programs.${name} PROPERTIES LABELS "programs;${label}")
 endfunction()
 
-add_program_test(device device 0:6 --batch 6 --ways thread block)
+add_program_test(reference compiler 50:82 --batch 8 --ways reference)
+add_program_test(device device 0:2 --ways thread block)
 if(PTX2CL_OCLGRIND)
-    add_program_test(oclgrind oclgrind 6:38 --ways thread block --oclgrind ${PTX2CL_OCLGRIND})
-    add_program_test(oclgrind32 oclgrind 38:54 --ways thread block --oclgrind ${PTX2CL_OCLGRIND}
+    add_program_test(oclgrind oclgrind 2:34 --ways thread block --oclgrind ${PTX2CL_OCLGRIND})
+    add_program_test(oclgrind32 oclgrind 34:50 --ways thread block --oclgrind ${PTX2CL_OCLGRIND}
                      --address-bits 32)
     # A device chosen for the other tests does not exist inside the simulator.
     set_tests_properties(programs.oclgrind programs.oclgrind32 PROPERTIES ENVIRONMENT PTX2CL_DEVICE=Oclgrind)

@@ -22,7 +22,7 @@ static Number read_source(const PtxOpcode *opcode, uint64_t bits)
 /* `whole` is not a NaN. */
 static uint64_t clamp_to_integer(Number whole, unsigned width, bool is_signed)
 {
-    uint64_t most = low_ones(width - is_signed);
+    uint64_t most = low_ones(width) >> is_signed;
     if (whole.is_negative)
         most = is_signed ? most + 1 : 0;
     uint64_t magnitude = most;

@@ -40,7 +40,7 @@ static inline int64_t clamp(int64_t value, int64_t least, int64_t most)
 /* To the range of an integer of fewer than 64 bits. */
 static inline int64_t saturate(int64_t value, unsigned width, bool is_signed)
 {
-    int64_t most = (int64_t)low_ones(width - is_signed);
+    int64_t most = (int64_t)(low_ones(width) >> is_signed);
     return clamp(value, is_signed ? -most - 1 : 0, most);
 }
 

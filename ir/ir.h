@@ -65,6 +65,10 @@ typedef enum IrSpecial {
     IR_SPECIAL_COUNT = 15
 } IrSpecial;
 
+/* ARGUMENTs beyond any parameter block: the bytes of shared memory that the launch asks for, and with the
+ * kernel's own. They are i32. */
+enum { IR_DYNAMIC_SHARED_SIZE = 1 << 20, IR_TOTAL_SHARED_SIZE };
+
 enum { IR_WARP_SIZE = 32, IR_MAX_BLOCK_THREADS = 1024 };
 
 typedef enum IrAtomic {

@@ -64,6 +64,8 @@ static Ptx2clAddress address_of(const Ptx2clKernel *kernel, const ArgumentFacts 
         return kernel->module->textures[argument->symbol].descriptor.address;
     case ARGUMENT_VALUE:
     case ARGUMENT_SLABS:
+    case ARGUMENT_DYNAMIC_SHARED_SIZE:
+    case ARGUMENT_TOTAL_SHARED_SIZE:
         break;
     }
     return address;
@@ -194,9 +196,12 @@ static Ptx2clStatus set_texture(Heap *heap, const TextureBinding *binding, cl_ke
     return set_next(target, index, &binding->descriptor, sizeof(cl_uint4));
 }
 
-Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, cl_kernel target, cl_uint *index)
+Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, const Ptx2clLaunch *launch, cl_kernel target,
+                                   cl_uint *index)
 {
     Heap *heap = &kernel->module->device->heap;
+    cl_uint dynamic_size = (cl_uint)launch->shared_bytes;
+    cl_uint total_size = dynamic_size + (cl_uint)kernel->facts->shared_bytes;
     for (size_t i = 0; i < kernel->facts->argument_count; i++) {
         const ArgumentFacts *argument = &kernel->facts->arguments[i];
         Ptx2clAddress address = address_of(kernel, argument);
@@ -204,6 +209,10 @@ Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, cl_kernel target,
             TRY(set_next(target, index, kernel->parameters + argument->offset, argument->bytes));
         else if (argument->kind == ARGUMENT_SLABS)
             TRY(set_slabs(heap, target, index));
+        else if (argument->kind == ARGUMENT_DYNAMIC_SHARED_SIZE)
+            TRY(set_next(target, index, &dynamic_size, sizeof dynamic_size));
+        else if (argument->kind == ARGUMENT_TOTAL_SHARED_SIZE)
+            TRY(set_next(target, index, &total_size, sizeof total_size));
         else if (argument->kind == ARGUMENT_TEXTURE)
             TRY(set_texture(heap, &kernel->module->textures[argument->symbol], target, index));
         else if (argument->scale)
@@ -228,6 +237,8 @@ ArgumentTotals measure_arguments(const Ptx2clKernel *kernel, Ptx2clMapping form)
         const ArgumentFacts *argument = &kernel->facts->arguments[i];
         if (argument->kind == ARGUMENT_VALUE) {
             count_arguments(&totals, 1, argument->bytes);
+        } else if (argument->kind >= ARGUMENT_DYNAMIC_SHARED_SIZE) {
+            count_arguments(&totals, 1, sizeof(cl_uint));
         } else if (argument->kind == ARGUMENT_SLABS) {
             count_arguments(&totals, MAX_SLABS, pointer_bytes);
             count_arguments(&totals, 1, sizeof(cl_ulong16));

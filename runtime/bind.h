@@ -12,7 +12,8 @@ Ptx2clStatus bind_parameters(Ptx2clKernel *kernel, void *const *arguments);
 Ptx2clStatus check_32_bit_indices(const Ptx2clKernel *kernel);
 
 /* Sets the arguments that the facts list, and counts them in `*index`. */
-Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, cl_kernel target, cl_uint *index);
+Ptx2clStatus bind_listed_arguments(const Ptx2clKernel *kernel, const Ptx2clLaunch *launch, cl_kernel target,
+                                   cl_uint *index);
 
 typedef struct ArgumentTotals {
     cl_uint count;

@@ -203,6 +203,8 @@ static void read_argument(Reader *reader, Fact *fact)
                                                  [ARGUMENT_PARAMETERS_ADDRESS] = "parameters_address",
                                                  [ARGUMENT_SLABS] = "slabs",
                                                  [ARGUMENT_TEXTURE] = "texture",
+                                                 [ARGUMENT_DYNAMIC_SHARED_SIZE] = "dynamic_shared_size",
+                                                 [ARGUMENT_TOTAL_SHARED_SIZE] = "total_shared_size",
                                                  NULL};
     KernelFacts *kernel = reader->kernel;
     ArgumentKind kind = (ArgumentKind)fact_choice(fact, "kind", argument_kinds);

@@ -31,7 +31,7 @@ static Ptx2clStatus enqueue(const Ptx2clKernel *kernel, const Ptx2clLaunch *laun
 {
     const Ptx2clDevice *device = kernel->module->device;
     cl_uint index = 0;
-    TRY(bind_listed_arguments(kernel, target, &index));
+    TRY(bind_listed_arguments(kernel, launch, target, &index));
 
     size_t global[3], local[3];
     for (size_t axis = 0; axis < 3; axis++) {

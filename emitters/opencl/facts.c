@@ -67,6 +67,11 @@ static const char *parameter_type_word(const Interface *interface, const IrParam
 static void write_argument(const Input *input, Text *out)
 {
     text_put(out, "//! argument kind=");
+    if (!input->variable && input->offset >= IR_DYNAMIC_SHARED_SIZE) {
+        text_put(out,
+                 input->offset == IR_TOTAL_SHARED_SIZE ? "total_shared_size\n" : "dynamic_shared_size\n");
+        return;
+    }
     if (!input->variable)
         text_printf(out, "%s offset=%" PRIu64, input->is_root ? "buffer" : "value", input->offset);
     else if (input->variable->space == IR_PARAMETERS)

@@ -152,6 +152,9 @@ static const char *name_input(Interface *interface, const Input *input, bool *is
         return names_claim(&interface->names,
                            input->is_root ? name : arena_printf(arena, "%s_address", name));
     }
+    if (input->offset >= IR_DYNAMIC_SHARED_SIZE)
+        return names_claim(&interface->names, input->offset == IR_TOTAL_SHARED_SIZE ? "total_shared_size"
+                                                                                    : "dynamic_shared_size");
     size_t index = parameter_at(interface->kernel->kernel, input->offset);
     const IrParameter *parameter = &interface->kernel->kernel->parameters.items[index];
     const char *name = interface->parameter_names[index];

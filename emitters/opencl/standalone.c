@@ -66,9 +66,12 @@ const char *standalone_obstacle(const Interface *interface, const IrValue **culp
             return "this address cannot be traced to one parameter or variable, so it needs ptx2cl's runtime";
         if (value->op == IR_SAMPLE && !interface_texture(interface, value))
             return "a texture object needs ptx2cl's runtime";
-        for (uint32_t i = value->op == IR_SAMPLE; i < value->operand_count; i++)
+        for (uint32_t i = value->op == IR_SAMPLE; i < value->operand_count; i++) {
+            if (value->operands[i]->op == IR_ARGUMENT && value->operands[i]->offset >= IR_DYNAMIC_SHARED_SIZE)
+                return "only ptx2cl's runtime can tell a kernel the size of its shared memory";
             if (value->operands[i]->op == IR_ADDRESS)
                 return "this uses a variable's address as a number, so it needs ptx2cl's runtime";
+        }
     }
     const bool *depends = find_placed_values(interface);
     IR_EACH_IN_FUNCTION (value, interface->kernel) {

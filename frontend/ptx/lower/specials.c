@@ -48,6 +48,14 @@ static IrValue *read_clock(Lowering *lowering)
     return ticks;
 }
 
+/* The mask shows that it is no pointer. */
+static IrValue *shared_size(IrBuilder *builder, bool is_total)
+{
+    IrValue *size =
+        ir_argument(builder->function, IR_I32, is_total ? IR_TOTAL_SHARED_SIZE : IR_DYNAMIC_SHARED_SIZE);
+    return ir_binary_constant(builder, IR_AND, size, 2 * IR_WINDOW_BYTES - 1);
+}
+
 IrValue *ptx_read_special(Lowering *lowering, const PtxOperand *operand)
 {
     static const IrSpecial firsts[] = {IR_THREAD_ID, IR_BLOCK_SIZE, IR_BLOCK_ID, IR_GRID_SIZE};
@@ -68,8 +76,7 @@ IrValue *ptx_read_special(Lowering *lowering, const PtxOperand *operand)
         return ir_binary_constant(builder, IR_SHR_U, read_clock(lowering), 32);
     case PTX_DYNAMIC_SHARED_SIZE:
     case PTX_TOTAL_SHARED_SIZE:
-        ptx_refuse(lowering, "asking for the size of shared memory is not supported; pass it as an argument");
-        return ir_undefined(builder->function, IR_I32);
+        return shared_size(builder, operand->special == PTX_TOTAL_SHARED_SIZE);
     default:
         return lane_mask(lowering, operand->special);
     }

@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 
 from harness.batch import SM90
-from harness.case import FORMS, Buffer, Case, output, sample, scratch
+from harness.case import Buffer, Case, output, sample, scratch
 
 GRID = (2, 1, 3)
 WORDS = sample(64, np.uint32, 0, 2**32)
@@ -124,7 +124,7 @@ def shared_sizes() -> Case:
     body += ["mov.u32 %d, %dynamic_smem_size", "st.global.u32 [%at], %d"]
     body += [true_if("mov.u32 %d, %total_smem_size; setp.ge.u32 %p, %d, 200"), "st.global.u32 [%at+4], %d"]
     sources = [SM90.source("sizes", ["out"], body)]
-    return Case("sizes", sources, [output([200, 1])], (1,), shared=200, may_refuse=FORMS, blames="smem_size")
+    return Case("sizes", sources, [output([200, 1])], (1,), shared=200)
 
 
 def stops() -> Iterator[Case]:

@@ -36,7 +36,8 @@ static bool add_region(ReferenceMachine *machine, Region region, bool needs_byte
         return machine_fail(machine,
                             "%s (%" PRIu64 " bytes at 0x%" PRIx64 ") does not fit in %u-bit addresses",
                             region.name, region.size, region.address, bits);
-    if (needs_bytes && !(region.bytes = calloc(region.size ? region.size : 1, 1)))
+    region.bytes = needs_bytes ? calloc(region.size ? region.size : 1, 1) : NULL;
+    if (needs_bytes && !region.bytes)
         return machine_fail(machine, "there is no memory for the %" PRIu64 " bytes of %s", region.size,
                             region.name);
     const Region *obstacle = region_add(&machine->memory, &machine->arena, region);

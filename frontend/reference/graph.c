@@ -64,8 +64,10 @@ GraphTree graph_dominators(const Graph *graph, uint32_t root)
     tree.parent[root] = root;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        for (size_t place = tree.postorder.count - 1; place--;) {
+        for (size_t place = tree.postorder.count; place--;) {
             uint32_t node = tree.postorder.items[place], parent = GRAPH_NONE;
+            if (node == root)
+                continue;
             ARRAY_EACH (i, graph->predecessors[node]) {
                 uint32_t from = graph->predecessors[node].items[i];
                 if (tree.parent[from] != GRAPH_NONE)

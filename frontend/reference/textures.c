@@ -83,7 +83,8 @@ static bool find_textures(const Step *step, const Texture *textures[WARP_LANES])
     Column handles;
     step_read(step, &operand, handles);
     EACH_LANE (lane, step->lanes) {
-        if ((textures[lane] = machine_texture(machine, handles[lane])))
+        textures[lane] = machine_texture(machine, handles[lane]);
+        if (textures[lane])
             continue;
         uint64_t index = handles[lane] / 2;
         if (handles[lane] % 2 && index < machine->module->variables.count) {
@@ -164,7 +165,7 @@ static uint64_t answer(const ReferenceTexture *view, PtxQuery query)
 
 bool step_query_image(const Step *step)
 {
-    const Texture *textures[WARP_LANES];
+    const Texture *textures[WARP_LANES] = {0};
     Column answers = {0};
     if (!find_textures(step, textures))
         return false;

@@ -13,8 +13,8 @@ enum { WARP_LANES = 32, BLOCK_THREADS = 1024, BLOCK_BARRIERS = 16, REMEMBERED_LO
 typedef uint32_t Lanes;
 typedef uint64_t Column[WARP_LANES];
 
-#define EACH_LANE(lane, lanes)                             \
-    for (unsigned lane = 0; (lane) < WARP_LANES; (lane)++) \
+#define EACH_LANE(lane, lanes)                              \
+    for (unsigned(lane) = 0; (lane) < WARP_LANES; (lane)++) \
         if ((lanes) >> (lane) & 1)
 
 /* One call of a function, by the lanes that made it together. */

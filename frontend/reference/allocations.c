@@ -73,11 +73,6 @@ static bool place_symbol(ReferenceMachine *machine, const PtxVariable *variable,
     return true;
 }
 
-const char *reference_symbol_at(const ReferenceMachine *machine, size_t index)
-{
-    return index < machine->symbols.count ? machine->symbols.items[index]->name : NULL;
-}
-
 bool reference_symbol(ReferenceMachine *machine, const char *name, uint64_t *address, size_t *bytes)
 {
     ARRAY_EACH (i, machine->symbols) {

@@ -33,8 +33,6 @@ bool reference_allocate(ReferenceMachine *machine, const char *name, size_t byte
 bool reference_copy_in(ReferenceMachine *machine, uint64_t to, const void *from, size_t bytes);
 bool reference_copy_out(ReferenceMachine *machine, void *to, uint64_t from, size_t bytes);
 
-/* The PTX name of a __device__ or __constant__ variable; NULL past the last. */
-const char *reference_symbol_at(const ReferenceMachine *machine, size_t index);
 /* Finds such a variable, giving it its address if it has none yet. `bytes` may be NULL. All symbols receive
  * their addresses and initial values at the first launch, or the first copy to or from one of them. */
 bool reference_symbol(ReferenceMachine *machine, const char *name, uint64_t *address, size_t *bytes);

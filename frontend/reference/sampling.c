@@ -101,7 +101,8 @@ static uint32_t blend(const Texture *texture, const Span spans[3], unsigned dime
         double weight = 1;
         for (unsigned axis = 0; axis < dimensions; axis++)
             weight *= corner >> axis & 1 ? spans[axis].weight : 1 - spans[axis].weight;
-        sum += weight * as_float(read_channel(texture, spans, corner, channel));
+        if (weight != 0)
+            sum += weight * as_float(read_channel(texture, spans, corner, channel));
     }
     return float_bits((float)sum);
 }

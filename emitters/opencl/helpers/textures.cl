@@ -40,10 +40,10 @@ enum { TEXTURE_CLAMP, TEXTURE_WRAP, TEXTURE_MIRROR, TEXTURE_BORDER };
 INLINE uint texel(Texture t, int x, int y, int z, uint channel)
 {
     uint bytes = TEXTURE_CHANNEL_BYTES(t), kind = TEXTURE_KIND(t);
-    if ((x | y | z) < 0)
-        return 0;
     if (channel >= TEXTURE_CHANNELS(t))
         return channel < 3 ? 0 : kind == 0 || TEXTURE_SCALES_VALUES(t) ? as_uint(1.0f) : 1;
+    if ((x | y | z) < 0)
+        return 0;
     global const char *p =
         t.data + ((long)z * t.size[1] + y) * t.row_bytes + ((long)x * TEXTURE_CHANNELS(t) + channel) * bytes;
     if (bytes == 4)
@@ -104,7 +104,7 @@ INLINE uint sample_texture(Texture t, uint axes, uint layer, float x, float y, f
     }
     if (!TEXTURE_IS_FILTERED(t))
         return texel(t, low[0], low[1], low[2], channel);
-    float sum = 0;
+    float sum = -0.0f;
     for (uint corner = 0; corner < 1u << axes; corner++) {
         float weight = (corner & 1 ? weights[0] : 1 - weights[0]) * (corner & 2 ? weights[1] : 1 - weights[1]) *
                        (corner & 4 ? weights[2] : 1 - weights[2]);

@@ -56,5 +56,5 @@ def comparisons() -> list[str]:
 
 
 def cases() -> Iterator[Case]:
-    yield from batches("arithmetic", CURRENT, arithmetic(), 24)
-    yield from batches("comparisons", CURRENT[::-1], map(comparison, comparisons()), 40)
+    yield from batches("arithmetic", CURRENT, arithmetic(), 36)
+    yield from batches("comparisons", CURRENT[::-1], map(comparison, comparisons()), 48)

@@ -53,6 +53,6 @@ def packing(kind: str) -> Instruction:
 def cases() -> Iterator[Case]:
     conversions = map(conversion, spellings(*HALVES, *OTHERS))
     packings = map(packing, spellings("u16|s16|u8|s8|u4|s4|u2|s2"))
-    yield from batches("narrowing", CURRENT, [*conversions, *packings], 26)
+    yield from batches("narrowing", CURRENT, [*conversions, *packings], 36)
     newest = spellings("cvt.rn|rz.satfinite.relu?.tf32.f32", "cvt.rn.satfinite.e4m3x2|e5m2x2.bf16x2")
     yield batch("newest", (SM100,), list(map(conversion, newest)))

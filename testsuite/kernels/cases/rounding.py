@@ -29,7 +29,7 @@ def cases() -> Iterator[Case]:
 
     flushed = exacts("add|sub|mul|fma|div|rcp|sqrt.rn|rz|rm|rp.ftz.f32", "mad.rn.ftz.f32")
     saturated = exacts("add|sub|mul|fma.rn|rm.sat.f32", "add|mul|mad.rz|rp.ftz.sat.f32")
-    yield from batches("flushed_or_saturated", CURRENT, [*flushed, *saturated], 15)
+    yield from batches("flushed_or_saturated", CURRENT, [*flushed, *saturated], 24)
 
     pairs = exacts(
         "add|sub|mul.ftz?.f32x2", "fma.rn.f32x2", "add.rm.f32x2", "mul.rp.f32x2", "fma.rz.ftz.f32x2"
@@ -41,4 +41,4 @@ def cases() -> Iterator[Case]:
         "sub.rm.f32.bf16",
         "fma.rz.sat.f32.bf16",
     )
-    yield from batches("packed_or_mixed", (SM100,), [*pairs, *mixed], 10)
+    yield from batches("packed_or_mixed", (SM100,), [*pairs, *mixed], 12)

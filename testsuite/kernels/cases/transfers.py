@@ -168,7 +168,7 @@ def ordered() -> Iterator[str]:
 def cases() -> Iterator[Case]:
     yield transfers("widths", SM90, [*widths(), *cached()])
     yield transfers("through_spaces", SM90, [*through_spaces(), *asynchronous()])
-    # The buffers may be one, so lanes may depend on each other's volatile accesses.
-    yield transfers("ordered", SM90, list(ordered()), may_refuse=("thread",), blames=r"\b(ld|st)\.")
+    # For all that the thread form knows, the buffers are one, and lanes read each other's volatile stores.
+    yield transfers("ordered", SM90, list(ordered()), options=["--lockstep", "off"])
     wide = [copy("ld.global", "st.global", shape) for shape in ("v8.f32", "v4.u64")]
     yield transfers("widest", SM100, [*wide, copy("ld.global.L2::evict_first", "st.global", "v8.b32")])

@@ -154,4 +154,4 @@ def instructions(generator: random.Random) -> Iterator[Instruction]:
 
 
 def cases() -> Iterator[Case]:
-    yield from batches("video", CURRENT, instructions(random.Random(os.environ.get("VIDEO_SEED", "0"))), 28)
+    yield from batches("video", CURRENT, instructions(random.Random(os.environ.get("VIDEO_SEED", "0"))), 36)

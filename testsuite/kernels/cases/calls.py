@@ -91,6 +91,10 @@ def cases() -> Iterator[Case]:
     every = cuda("calls", "O3-64 O0-64 O3-32 O0-32")
     yield line("recursion", every, rows(recursion), values)
     yield line("frames", every, rows(frames), output([levels(6, x) for x in VALUES]), values)
+    rotated = np.roll(values.before.reshape(-1, THREADS), -4, axis=1).ravel() + 2 * (2 + 1)
+    arguments = output(rotated), values, np.int32(2)
+    sources = cuda("calls", "O3-64 O0-32")
+    yield line("barriers_in_recursion", sources, *arguments, may_refuse=("thread",), blames="bar")
     yield line("pointers_to_functions", every, rows(pointers_to_functions), values)
     yield line("initial_addresses", every, rows(initial_addresses))
 

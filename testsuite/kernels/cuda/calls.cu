@@ -87,6 +87,26 @@ KERNEL frames(int *out, int *levels, const int *in)
     fill(levels + 6 * i, 0, 6, in[i]);
 }
 
+// Passes a value to the next thread on the way down, and again on the way up.
+NOINLINE int rotate(int *tile, int value, int n)
+{
+    for (int turn = 0; n && turn < 2; turn++) {
+        tile[threadIdx.x] = value + n;
+        __syncthreads();
+        value = tile[(threadIdx.x + 1) % blockDim.x];
+        __syncthreads();
+        if (turn == 0)
+            value = rotate(tile, value, n - 1);
+    }
+    return value;
+}
+
+KERNEL barriers_in_recursion(int *out, const int *in, int depth)
+{
+    __shared__ int tile[128];
+    out[thread_index()] = rotate(tile, in[thread_index()], depth);
+}
+
 typedef int (*Step)(int);
 
 NOINLINE int twice(int x)

@@ -61,6 +61,7 @@ static void build_search(Tangle *tangle, IrBlocks targets, const IrRegisters *li
     ARRAY_PUSH(&tangle->scratch, choices, ((Choice){tangle->loop, 0, targets.count - 1}));
     while (choices.count) {
         Choice choice = ARRAY_POP(choices);
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): paths meet at each entry of a cycle */
         IrBlock *target = targets.items[choice.first];
         IrBuilder builder = {function, choice.block, NULL, target->first->location};
         if (choice.first == choice.last) {

@@ -166,7 +166,11 @@ static void call_service(Lowering *lowering, const PtxFunction *source)
     IrValue **arguments = pass_arguments(lowering, source).items;
     if (ptx_service_of(lowering->translation, source) == PTX_SERVICE_ASSERT) {
         IrAssertion assertion = {
-            .expression = arguments[0], .file = arguments[1], .line = arguments[2], .function = arguments[3]};
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a service has its parameters */
+            .expression = arguments[0],
+            .file = arguments[1],
+            .line = arguments[2],
+            .function = arguments[3]};
         ir_build_stop(builder, "an assertion fails", &assertion);
         return;
     }

@@ -103,10 +103,11 @@ static CompileResult translate_module(Compilation *compilation)
     Diagnostics *diagnostics = compilation->diagnostics;
     Arena *arena = &compilation->arena;
     compilation->ptx = ptx_parse(compilation->source, arena, diagnostics);
-    const IrModule *module = compilation->ptx ? ptx_declare(compilation->ptx, arena, diagnostics) : NULL;
+    IrModule *module = compilation->ptx ? ptx_declare(compilation->ptx, arena, diagnostics) : NULL;
     Kernels kernels = {0}, left_out = {0};
     if (!module || diagnostics->error_count || !choose_kernels(compilation, module, &kernels))
         return COMPILE_FAILED;
+    module->stack_bytes = options->stack_bytes;
     if (!kernels.count)
         report_warning(diagnostics, (Location){0}, "%s has no kernels", compilation->source->name);
 

@@ -26,6 +26,7 @@ static const char help[] =
     "  --dump-after PASS        with --emit ir, stop after this pass\n"
     "  --lockstep auto|on|off   where a warp's threads may rely on running in step: in shared and\n"
     "                           volatile memory (the default), in global memory too, or nowhere\n"
+    "  --stack BYTES            each thread's stack for recursion; by default 4096\n"
     "  --keep-going             write the kernels that translate, though others do not\n"
     "\n"
     "Running:\n"

@@ -3,8 +3,11 @@
 #include "cli/files.h"
 #include "cli/input.h"
 #include "cli/messages.h"
+#include "cli/numbers.h"
 #include "cli/options.h"
 #include "ir/passes/pipeline.h"
+
+enum { MAX_STACK_BYTES = 512 << 10 }; /* as much local memory as CUDA gives a thread */
 
 typedef struct Request {
     const char *input, *output;
@@ -32,7 +35,7 @@ static bool read_request(char **words, Request *request, Arena *arena)
 {
     static const char *const emits[] = {[EMIT_OPENCL] = "cl", [EMIT_IR] = "ir", [EMIT_JSON] = "json", NULL};
     CompileOptions *options = &request->options;
-    const char *mapping = NULL, *lockstep = NULL, *emit = NULL;
+    const char *mapping = NULL, *lockstep = NULL, *emit = NULL, *stack = NULL;
     Words operands = {0}, kernels = {0};
     const Option table[] = {
         {"-o", .value = &request->output},
@@ -42,6 +45,7 @@ static bool read_request(char **words, Request *request, Arena *arena)
         {"--emit", .value = &emit},
         {"--dump-after", .value = &options->dump_after},
         {"--lockstep", .value = &lockstep},
+        {"--stack", .value = &stack},
         {"--keep-going", .flag = &options->keep_going},
         {0},
     };
@@ -49,6 +53,10 @@ static bool read_request(char **words, Request *request, Arena *arena)
     if (!scan_options(words, table, &operands, arena) || !read_choice("--emit", emit, emits, &emit_kind) ||
         !read_form_options(mapping, lockstep, &options->opencl))
         return false;
+    uint64_t stack_bytes = 0;
+    if (stack && (!read_unsigned(stack, MAX_STACK_BYTES, &stack_bytes) || !stack_bytes))
+        return print_usage_error("--stack takes 1 to %d bytes, not '%s'", MAX_STACK_BYTES, stack);
+    options->stack_bytes = (uint32_t)stack_bytes;
     if (operands.count == 0)
         return print_usage_error("no INPUT is given");
     if (operands.count > 1)

@@ -126,6 +126,11 @@ class LogTest(unittest.TestCase):
     def test_stack_overflow(self) -> None:
         self.stops(3, "endless", "the thread's stack of 4096 bytes overflows")
 
+    def test_stack_size_can_be_set(self) -> None:
+        self.command(PTX2CL, self.files[0], "--kernel", "stops", "--stack", "256", "-o", "small.cl")
+        module = (self.folder / "small.cl").read_text()
+        self.assertIn("the thread's stack of 256 bytes overflows", module)
+
     def test_pointers_to_the_wrong_function_and_to_none(self) -> None:
         for way in (4, 5):
             self.stops(way, "call", "a call goes through a pointer that is no function .*")

@@ -240,10 +240,13 @@ def gathers_and_queries() -> Case:
         f"tld4.g.2d.v4.f32.f32 {RESULTS}, [t, {{%f0, %f1}}]; RESULTS",
         f"tex.level.2d.v4.f32.f32 {RESULTS}, [t, {{%f0, %f1}}], 0f00000000, {{2, -1}}; RESULTS",
         "txq.width.b32 %r0, [t]; txq.height.b32 %r1, [t]; txq.normalized_coords.b32 %r2, [t];",
-        *(f"cvt.rn.f32.u32 %r{number}, %r{number};" for number in range(3)),
+        "txq.addr_mode_1.b32 %r3, [t];",
+        *(f"cvt.rn.f32.u32 %r{number}, %r{number};" for number in range(4)),
         "RESULTS",
         "tex.2d.v4.f16.f32 {%h0, %h1, %h2, %h3}, [t, {%f0, %f1}];",
         "cvt.f32.f16 %r0, %h0; cvt.f32.f16 %r1, %h1; RESULTS",
+        "tex.grad.2d.v2.f16x2.f32 {%r0, %r1}, [t, {%f0, %f1}], {%f2, %f2}, {%f3, %f3};",
+        "mov.b32 {%h0, %h1}, %r0; cvt.f32.f16 %r0, %h0; cvt.f32.f16 %r1, %h1; RESULTS",
     ]
     corners = [(0, 1), (1, 1), (1, 0), (0, 0)]
     rows = [
@@ -252,8 +255,8 @@ def gathers_and_queries() -> Case:
             for x, y, _, _ in floats
         ],
         [[texture.fetch(place, 0, c, (2, -1)) for c in range(2)] for place in floats],
-        [[7, 5, 0]] * THREADS,
-        [[texture.fetch(place, 0, c) for c in range(2)] for place in floats],
+        [[7, 5, 0, 4]] * THREADS,
+        *[[[texture.fetch(place, 0, c) for c in range(2)] for place in floats]] * 2,
     ]
     source = kernel("gathers_and_queries", 64, ".global .texref t;", [], body)
     arguments = [table(rows, np.float32), Buffer(floats), Buffer(WHOLE)]
@@ -269,6 +272,8 @@ def surfaces() -> Case:
         Texture(poison((3, 5, 7, 1), np.int32), 2, is_layered=True),
         Texture(poison((1, 5, 7, 2), np.int8), 2),
     )
+    counts = Texture(texels(np.int32, 1, 7, 5), 2)
+    counts.buffer.after = counts.texels + np.arange(7, dtype=np.int32)[:, None]
     x, y = np.arange(THREADS) % 10 - 1, np.arange(THREADS) // 10 - 1
     places = np.stack([x, y, 8 * x, 4 * x], axis=1).astype(np.int32)
     body = [
@@ -279,6 +284,9 @@ def surfaces() -> Case:
         "mul.lo.s32 %r2, %i0, 30; mul.lo.s32 %r3, %i1, -40;",
         "sust.p.2d.v2.b32.zero [narrow, {%i0, %i1}], {%r2, %r3};",
         "sured.p.max.2d.b32.clamp [sums, {%i0, %i1}], %r2;",
+        "sured.b.add.2d.s32.zero [counts, {%i3, %i1}], %i0;",
+        "suld.b.2d.v4.b16.clamp {%h0, %h1, %h2, %h3}, [read, {%i2, %i1}];",
+        "mov.b32 %r0, {%h0, %h1}; mov.b32 %r1, {%h2, %h3}; RESULTS",
         "suq.width.b32 %r0, [read]; suq.array_size.b32 %r1, [%object]; RESULTS",
     ]
     is_inside, nearest = (x >= 0) & (x < 7) & (y >= 0) & (y < 5), (np.clip(y, 0, 4), np.clip(x, 0, 6))
@@ -290,9 +298,12 @@ def surfaces() -> Case:
         np.stack([30 * x, -40 * y], axis=1), -128, 127
     )[is_inside]
     np.maximum.at(sums.buffer.after[0, ..., 0], nearest, 30 * x)
-    results = table([clamped * is_inside[:, None], clamped, [[7, 3]] * THREADS], np.uint32)
-    source = kernel("surfaces", 64, ".global .surfref read, narrow, sums;", [".param .u64 copy"], body)
+    results = table([clamped * is_inside[:, None], clamped, clamped, [[7, 3]] * THREADS], np.uint32)
+    source = kernel(
+        "surfaces", 64, ".global .surfref read, narrow, sums, counts;", [".param .u64 copy"], body
+    )
     options = [*read.option("read"), *copy.option("copy"), *narrow.option("narrow"), *sums.option("sums")]
+    options += counts.option("counts")
     arguments = [results, Buffer(coordinates(0, 1)), Buffer(places), "@copy"]
     return Case("surfaces", [source], arguments, (THREADS,), options=options, runs_natively=False)
 

@@ -318,6 +318,19 @@ KERNEL semaphore(int *count)
         atomicAdd(count, 1);
 }
 
+// filling_a_buffer: clean
+KERNEL filling_a_buffer(int *used, int *buffer)
+{
+    for (;;) {
+        int place = atomicAdd(used, 1);
+        if (place % 7 == 6)
+            *used = 4096;
+        if (place >= 4096)
+            return;
+        buffer[place] = TX;
+    }
+}
+
 // update_by_swapping: clean
 KERNEL update_by_swapping(int *total)
 {

@@ -28,7 +28,7 @@ typedef struct Address {
 } Address;
 
 typedef struct Writes {
-    unsigned count;
+    unsigned atomics;
     bool is_always_stored;
 } Writes;
 
@@ -97,7 +97,7 @@ static bool makes_progress(const Loop *loop, const IrValue *read)
     case IR_ATOMIC_INCREMENT:
     case IR_ATOMIC_DECREMENT:
         /* Drawing tickets from a counter, unless the loop puts them back as a semaphore does. */
-        return !ir_is_constant(operand, 0) && writes_at(loop, read).count == 1;
+        return !ir_is_constant(operand, 0) && writes_at(loop, read).atomics == 1;
     case IR_ATOMIC_EXCHANGE:
         /* Taking a sum out and putting a larger one in. */
         operand = operand->op == IR_FLUSH ? operand->operands[0] : operand;
@@ -198,7 +198,7 @@ static void note_value(Loop *loop, const IrStep *step, IrValue *value)
     Address address = address_of(value);
     void **place = map_place(&loop->writes, &loop->scratch, &address, sizeof address);
     Writes *writes = *place = *place ? *place : ARENA_NEW(&loop->scratch, Writes);
-    writes->count++;
+    writes->atomics += value->op != IR_STORE;
     writes->is_always_stored |= value->op == IR_STORE && step->parent == loop->step &&
 
                                 survey_is_in_loop(loop->survey, loop->step, value->operands[1]);

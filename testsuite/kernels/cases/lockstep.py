@@ -52,6 +52,8 @@ def hazards() -> Iterator[Case]:
     exchanged = output((values[rank ^ 31] + rank)[rank ^ 16])
     yield Case("warp_exchange", WIDE, [exchanged, Buffer(values)], (12, 8), **HAZARD)
     yield Case("volatile_global", WIDE, [Buffer(values[:96], values[rank ^ 17] + rank)], (96,), **HAZARD)
+    alone = Buffer(values[:18], np.r_[values[17], values[1:18]])
+    yield Case("volatile_global", WIDE, [alone], (1,), label="alone")
 
 
 def shape_dependent() -> Iterator[Case]:

@@ -214,7 +214,8 @@ struct IrFunction {
     IrRegisters inputs, outputs; /* of a function that is called */
     bool is_broken;              /* an error was reported in it, and its blocks mean nothing */
     bool is_structured;
-    IrBlocks blocks; /* the entry first */
+    bool has_recursion; /* flattened into a loop, in which the lanes of a warp do not meet after a call */
+    IrBlocks blocks;    /* the entry first */
     uint32_t value_count;
     IrValues leaves;
     Map leaf_table;

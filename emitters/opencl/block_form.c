@@ -285,7 +285,8 @@ BlockBody write_block_body(const Interface *interface, GangKind kind, bool may_i
     *writer = writer_create(interface, may_imply_flushes, &form.block, arena);
     writer->parts = kind == GANG_ROW_PIECE ? 1 : 2;
     form.plan = plan_block_form(writer, kind != GANG_WARP);
-    if (form.plan.split_barrier && interface->kernel->kernel->has_independent_threads)
+    const IrFunction *kernel = interface->kernel;
+    if (form.plan.split_barrier && (kernel->kernel->has_independent_threads || kernel->has_recursion))
         return (BlockBody){form.plan.split_barrier, 0};
     assert(kind != GANG_ROW_PIECE || !form.plan.is_resumable);
     form.gang = (Gang){.writer = writer, .plan = &form.plan};

@@ -139,9 +139,13 @@ static bool write_block_variant(Translation *translation, GangKind kind, Arena *
     write_global_roots(interface, &form->text, arena);
     BlockBody body = write_block_body(interface, kind, translation->flushes, &form->text, arena);
     if (body.split_barrier)
-        form->refusal = refuse_at(interface->kernel, body.split_barrier,
-                                  "the threads of a warp may not all reach this barrier together, and from "
-                                  "sm_70 on they wait for each other there; that is not supported yet");
+        form->refusal =
+            refuse_at(interface->kernel, body.split_barrier,
+                      interface->kernel->has_recursion
+                          ? "the threads of a warp may not all reach this barrier together, and that is not "
+                            "supported in a kernel with recursion"
+                          : "the threads of a warp may not all reach this barrier together, and from "
+                            "sm_70 on they wait for each other there; that is not supported yet");
     if (body.kept_bytes > translation->kept_bytes)
         translation->kept_bytes = body.kept_bytes;
     return !body.split_barrier;

@@ -33,6 +33,7 @@ static const IrFunction *without_recursion(Inliner *inliner, const IrFunction *f
     const IrCallGroup *group = ir_call_group(&inliner->graph, function);
     if (!group->is_recursive)
         return function;
+    inliner->target->has_recursion = true;
     void **place =
         map_place(&inliner->flattened, &inliner->scratch, (const void *)&function, sizeof(IrFunction *));
     if (!*place)

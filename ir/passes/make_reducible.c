@@ -118,6 +118,16 @@ static IrBlocks take_component(Mender *mender, IrBlock *first, size_t region_mar
     return component;
 }
 
+/* Threads pass through a flattened tangle at their own pace, so they would not reach a barrier together. */
+static bool has_barrier(IrBlocks component)
+{
+    ARRAY_EACH (i, component)
+        IR_EACH_VALUE (value, component.items[i])
+            if (value->op == IR_BARRIER)
+                return true;
+    return false;
+}
+
 static void mend_component(Mender *mender, IrBlocks component)
 {
     IrBlocks entries = {0};
@@ -142,7 +152,8 @@ static void mend_component(Mender *mender, IrBlocks component)
         ir_demote_phis(mender->function);
         mender->has_changed = true;
     }
-    if (entries.count > MOST_ENTRIES || (entries.count > 1 && loops > MOST_LOOPS)) {
+    bool is_tangle = entries.count > MOST_ENTRIES || (entries.count > 1 && loops > MOST_LOOPS);
+    if (is_tangle && !has_barrier(component)) {
         ir_flatten_tangle(mender->function, component);
         return;
     }

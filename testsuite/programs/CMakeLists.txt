@@ -20,7 +20,8 @@ add_program_test(reference compiler 50:82 --batch 8 --ways reference)
 add_program_test(device device 0:2 --ways thread block)
 if(PTX2CL_OCLGRIND)
     add_program_test(oclgrind oclgrind 2:34 --ways thread block --oclgrind ${PTX2CL_OCLGRIND})
-    add_program_test(oclgrind32 oclgrind 34:50 --ways thread block --oclgrind ${PTX2CL_OCLGRIND}
+    # For these seeds Clang keeps 64-bit values in a frame that it aligns to 4 bytes.
+    add_program_test(oclgrind32 oclgrind 1008:1024 --batch 8 --ways thread block --oclgrind ${PTX2CL_OCLGRIND}
                      --address-bits 32)
     # A device chosen for the other tests does not exist inside the simulator.
     set_tests_properties(programs.oclgrind programs.oclgrind32 PROPERTIES ENVIRONMENT PTX2CL_DEVICE=Oclgrind)

@@ -102,6 +102,9 @@ static IrVariable *declare_variable(PtxTranslation *translation, const PtxVariab
         variable->is_texture = true;
         variable->size = IMAGE_DESCRIPTOR_BYTES;
     }
+    /* Clang may declare a frame aligned to 4 bytes, and still keep 64-bit values in it. */
+    if (source->space == PTX_LOCAL && source->is_aggregate && variable->alignment < 8)
+        variable->alignment = 8;
     if (variable->space == IR_LOCAL && source->owner)
         variable->owner = translation->functions[source->owner->index];
     if ((source->space == PTX_GLOBAL || source->space == PTX_CONSTANT) && !source->refusal)

@@ -39,6 +39,7 @@ const Input *interface_texture(const Interface *interface, const IrValue *sample
 
 static void note_sample(Interface *interface, const IrValue *sample)
 {
+    interface->sample_count++;
     interface->has_slabs |= !is_reference(sample, 0);
     if (!is_reference(sample, 0) || interface_texture(interface, sample))
         return;

@@ -30,6 +30,7 @@ typedef struct Interface {
     ARRAY(Input *) textures; /* the references that are sampled, each with the names of a root */
     Map by_leaf;
     uint64_t shared_bytes, local_bytes;
+    size_t sample_count;
     bool has_dynamic_shared, has_slabs, has_barrier, writes_global, global_may_alias;
     bool needs_fp64, needs_int64_atomics;
 } Interface;

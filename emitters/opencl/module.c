@@ -2,6 +2,8 @@
 #include "emitters/host/json.h"
 #include "emitters/opencl/facts.h"
 
+enum { MOST_INLINED_SAMPLES = 12 };
+
 struct OpenclModule {
     const IrModule *ir;
     OpenclOptions options;
@@ -10,7 +12,8 @@ struct OpenclModule {
     Names functions;
     unsigned kernel_count;
     Text threads, blocks, facts;
-    Text lock_step; /* the launches that need whole warps, as a preprocessor condition */
+    Text lock_step;    /* the launches that need whole warps, as a preprocessor condition */
+    Text many_samples; /* likewise, the kernels that sample textures in many places */
     bool needs_int64_atomics;
 };
 
@@ -46,6 +49,9 @@ static void add_forms(OpenclModule *module, const Translation *translation, Aren
                     text_string(&translation->block.text));
     if (translation->block.function && translation->has_hazard)
         note_lock_step(module, translation->safe_block);
+    if (translation->block.function && translation->interface->sample_count > MOST_INLINED_SAMPLES)
+        text_printf(&module->many_samples, "%sPTX2CL_KERNEL == %u", module->many_samples.length ? " || " : "",
+                    number);
     write_kernel_facts(translation, &module->facts, arena);
     module->needs_int64_atomics |= translation->interface->needs_int64_atomics;
     module->kernel_count++;
@@ -108,6 +114,13 @@ static void write_module(OpenclModule *module, Text *out)
         enable_extension("cl_khr_int64_extended_atomics", out);
     }
     text_put(out, "\n");
+    if (module->many_samples.length)
+        text_printf(
+            out,
+            "// With a sampler inlined for each lane, these block forms would take minutes to build.\n"
+            "#if defined PTX2CL_BLOCK_FORM && (%s)\n#define SAMPLER static "
+            "__attribute__((noinline))\n#endif\n\n",
+            text_string(&module->many_samples));
     library_write(module->library, &module->threads, out);
     if (module->options.is_standalone) {
         text_append(out, module->threads.bytes, module->threads.length ? module->threads.length - 1 : 0);
@@ -136,4 +149,5 @@ void opencl_finish(OpenclModule *module, Text *out)
     text_free(&module->blocks);
     text_free(&module->facts);
     text_free(&module->lock_step);
+    text_free(&module->many_samples);
 }

@@ -115,27 +115,32 @@ INLINE uint sample_texture(Texture t, uint axes, uint layer, float x, float y, f
     return as_uint(sum);
 }
 
+//# SAMPLER
+#ifndef SAMPLER
+#define SAMPLER static
+#endif
+
 //# sample_1d
-static uint sample_1d(Texture t, float x, uint channel)
+SAMPLER uint sample_1d(Texture t, float x, uint channel)
 {
     return sample_texture(t, 1, 0, x, 0, 0, 0, 0, 0, channel);
 }
 
 //# sample_2d
-static uint sample_2d(Texture t, float x, float y, uint channel)
+SAMPLER uint sample_2d(Texture t, float x, float y, uint channel)
 {
     return sample_texture(t, 2, 0, x, y, 0, 0, 0, 0, channel);
 }
 
 //# sample_3d
-static uint sample_3d(Texture t, float x, float y, float z, uint channel)
+SAMPLER uint sample_3d(Texture t, float x, float y, float z, uint channel)
 {
     return sample_texture(t, 3, 0, x, y, z, 0, 0, 0, channel);
 }
 
 //# sample_corner
 // One of the four texels that filtering would blend, counter-clockwise from the low x and high y.
-static uint sample_corner(Texture t, uint layer, float x, float y, uint dx, uint dy, uint channel, uint corner)
+SAMPLER uint sample_corner(Texture t, uint layer, float x, float y, uint dx, uint dy, uint channel, uint corner)
 {
     int i = (int)floor(texel_position(t, 0, x) - 0.5f) + (int)dx + (corner == 1 || corner == 2);
     int j = (int)floor(texel_position(t, 1, y) - 0.5f) + (int)dy + (corner < 2);
@@ -144,7 +149,7 @@ static uint sample_corner(Texture t, uint layer, float x, float y, uint dx, uint
 
 //# fetch_texel
 // By whole coordinates, which are not filtered.
-static uint fetch_texel(Texture t, uint axes, uint layer, uint x, uint y, uint z, uint dx, uint dy, uint dz, uint channel)
+SAMPLER uint fetch_texel(Texture t, uint axes, uint layer, uint x, uint y, uint z, uint dx, uint dy, uint dz, uint channel)
 {
     int i = axes > 1 ? texel_index(t, 0, x + dx) : x + dx < (uint)t.size[0] ? x + dx : -1;
     return texel(t, i, axes > 1 ? texel_index(t, 1, y + dy) : 0,
